@@ -1,0 +1,30 @@
+PYTHON ?= $(shell for p in python3.11 python3; do $$p -c '' 2>/dev/null && echo $$p && break; done)
+SPEC ?= specs/keys_chain.hst
+BIN := .venv/bin
+
+.PHONY: run test lint bench clean
+
+run: .venv/has-core
+	$(BIN)/hst run $(SPEC)
+
+test: .venv/has-dev
+	$(BIN)/pytest
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/has-bench
+	$(BIN)/python benchmarks/q_learning.py
+	$(BIN)/python benchmarks/specs.py
+
+clean:
+	rm -rf .venv out
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".$(if $(filter core,$*),,[$*])"
+	@touch $@

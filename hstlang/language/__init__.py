@@ -1,0 +1,1 @@
+"""Names, types, imports and parameters: a tree to a checked spec."""

@@ -1,0 +1,69 @@
+"""The names that one file can see: its own and those of its imports."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from hstlang.diagnostics import Diagnostic
+from hstlang.language.expressions import Scope
+from hstlang.language.names import Lazy, declared_twice
+from hstlang.language.spec import Stage, World
+from hstlang.language.terms import UNKNOWN, Term
+from hstlang.syntax import tree
+
+Declared = Lazy[Term | World | Stage]
+
+ARTICLES = {
+    "world": "a world",
+    "traces": "a set of traces",
+    "agent": "an agent",
+    "hierarchy": "a hierarchy",
+    "experiment": "an experiment",
+    "param": "a parameter",
+}
+
+
+class FileScope(Scope):
+    def __init__(self, path: Path, skipped: str, diagnostics: list[Diagnostic]) -> None:
+        self.path = path
+        self.declared: dict[str, Declared] = {}
+        self.own: list[Declared] = []
+        self.seed = 0
+        self.skipped = skipped  # text that did not parse, and may have declared what seems missing
+        self.lacks_import = False
+        self.failures = 0
+        self._diagnostics = diagnostics
+
+    def declare(self, entry: Declared) -> None:
+        first = self.declared.setdefault(entry.name.text, entry)
+        if first is not entry:
+            self.report(declared_twice(entry.name, first.name))
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        self.failures += diagnostic.severity == "error"
+        self._diagnostics.append(diagnostic)
+
+    def excuse(self) -> Term:
+        """Gives up without a message, on what follows from a fault already reported."""
+        self.failures += 1
+        return UNKNOWN
+
+    def names(self) -> Iterable[str]:
+        return [name for name, entry in self.declared.items() if entry.kind == "param"]
+
+    def lookup(self, name: tree.Name) -> Term | None:
+        entry = self.declared.get(name.text)
+        if entry is None or entry.kind != "param":
+            return None
+        term = entry.meaning()
+        return term if isinstance(term, Term) and term is not UNKNOWN else self.excuse()
+
+    def unknown_name(self, name: tree.Name, hint: str | None) -> Term:
+        if self.lacks_import or re.search(rf"\b{re.escape(name.text)}\b", self.skipped):
+            return self.excuse()
+        if name.text in self.declared and not hint:
+            noun = ARTICLES[self.declared[name.text].kind]
+            return self.fail(f"`{name.text}` is {noun}, not a value", name.span)
+        return super().unknown_name(name, hint)

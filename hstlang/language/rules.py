@@ -1,0 +1,123 @@
+"""Checks a world's phase lines, effects, rewards and blocked cells."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from hstlang.diagnostics import Span, choose_from, suggest, warning
+from hstlang.language import spec
+from hstlang.language.spec import ENDINGS
+from hstlang.language.terms import ENTERED, HERE, TRUE, UNKNOWN, Constant, Term, operate, spell
+from hstlang.language.world_scope import WorldScope
+from hstlang.syntax import tree
+
+_EVENTS = ("success", "failure", "progress", "otherwise")
+_HOW_TO_CHANGE = {
+    "phase": "Phases change in `phases { }`.",
+    **dict.fromkeys(("row", "col"), "Move the agent with `here = (row, col)`."),
+}
+
+
+def phase_names(lines: list[tree.PhaseLine]) -> tuple[str, ...]:
+    """The phases without the endings, the first one first."""
+    origins = [line.origin.text for line in lines if line.origin] or ["main"]
+    named = [origins[0]]
+    for line in lines:
+        named += [name.text for name in (line.origin, line.target) if name]
+    return tuple(name for name in dict.fromkeys(named) if name not in ENDINGS)
+
+
+@frozen
+class RuleChecker:
+    scope: WorldScope
+    actions: tuple[str, ...]
+    phases: tuple[str, ...]
+    variables: Mapping[str, spec.Variable | None]  # None for a faulty one
+
+    def phase_lines(self, lines: list[tree.PhaseLine]) -> tuple[spec.PhaseLine, ...]:
+        origins = {line.origin and line.origin.text for line in lines}
+        for line in lines:
+            if line.origin and line.origin.text in ENDINGS:
+                title = f"`{line.origin.text}` ends the episode, so no line can leave it"
+                self.scope.fail(title, line.origin.span)
+            if not origins & {None, line.target.text} and line.target.text not in ENDINGS:
+                self._dead_end(line.target, lines)
+        return tuple(
+            spec.PhaseLine(
+                self.phases.index(line.origin.text) if line.origin else None,
+                self.phases.index(line.target.text),
+                self._trigger(line.trigger, line.span),
+            )
+            for line in lines
+        )
+
+    def effect(self, line: tree.Effect) -> spec.Effect:
+        assignments = tuple(self._assignment(part) for part in line.assignments)
+        return spec.Effect(self._trigger(line.trigger, line.span), assignments)
+
+    def reward(self, line: tree.Reward) -> spec.Reward:
+        event = line.event.text if line.event else "otherwise"
+        if line.event and event not in _EVENTS:
+            hint = f"Write `on {event}`." if event in self.actions else choose_from(event, _EVENTS)
+            self.scope.fail(f"`{event}` is no event", line.event.span, hint)
+        trigger = self._trigger(line.trigger, line.span)
+        return spec.Reward(event, trigger, self.scope.expect(line.amount, "number"))
+
+    def blocked(self, line: tree.Blocked) -> spec.Trigger:
+        entering = operate("truth", "in", ENTERED, self.scope.expect(line.place, "place"))
+        return spec.Trigger((), self._and_when(entering, line.when), line.span)
+
+    def _dead_end(self, phase: tree.Name, lines: list[tree.PhaseLine]) -> None:
+        targets = {line.target.text for line in lines}
+        unreached = [name for name in self.phases[1:] if name not in targets]
+        hint = suggest(phase.text, unreached) or "Episodes end at `success` or `failure`."
+        if not self.scope.file.skipped and "success" in targets:
+            self.scope.report(warning(f"no line leaves the phase `{phase.text}`", phase.span, hint))
+
+    def _trigger(self, trigger: tree.Trigger, span: Span) -> spec.Trigger:
+        actions = []
+        for name in trigger.on:
+            if name.text in self.actions:
+                actions.append(self.actions.index(name.text))
+            else:
+                hint = suggest(name.text, self.actions) or f"Declare it: `actions {name.text}`."
+                self.scope.file.unknown_name(name, hint)
+        at: Term = TRUE
+        if trigger.at:
+            at = operate("truth", "in", HERE, self.scope.expect(trigger.at, "place"))
+        return spec.Trigger(tuple(actions), self._and_when(at, trigger.when), span)
+
+    def _and_when(self, condition: Term, when: tree.Expression | None) -> Term:
+        if when is None:
+            return condition
+        return operate("truth", "and", condition, self.scope.expect(when, "truth"))
+
+    def _assignment(self, node: tree.Assignment) -> spec.Assignment:
+        name, variable = node.name.text, self.variables.get(node.name.text)
+        if name == "here" or (variable and variable.kind == "place"):
+            value = with_floor(self.scope, node.value)
+        elif variable:
+            value = self.scope.expect(node.value, variable.kind, symbols=variable.symbols)
+        else:
+            value = UNKNOWN if name in self.variables else self._no_variable(node.name)
+        return spec.Assignment(name, value, node.span)
+
+    def _no_variable(self, name: tree.Name) -> Term:
+        if name.text in self.scope.names():
+            hint = _HOW_TO_CHANGE.get(name.text, "Only `here` and what `var` declares can change.")
+            return self.scope.fail(f"an effect cannot change `{name.text}`", name.span, hint)
+        declare = f"Declare it, as in `var {name.text} = false`."
+        return self.scope.unknown_name(name, suggest(name.text, self.variables) or declare)
+
+
+def with_floor(scope: WorldScope, node: tree.Expression) -> Term:
+    """A place from which one floor cell can be drawn."""
+    place = scope.expect(node, "place")
+    if not (scope.grid and isinstance(place, Constant)) or place is UNKNOWN:
+        return place
+    if any(map(scope.grid.is_floor, place.value)):
+        return place
+    hint = f"{spell(place.value)} is wall." if place.value else None
+    return scope.fail("this place has no floor cell", node.span, hint)

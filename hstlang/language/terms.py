@@ -1,0 +1,160 @@
+"""Checked expressions, and what their operators mean."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from itertools import product
+from typing import Any, Literal
+
+from attrs import field, frozen
+
+Cell = tuple[int, int]
+Kind = Literal["number", "truth", "symbol", "text", "place", "range", "symbols", "list", "unknown"]
+
+MOST_CELLS = 16_000_000
+_MOST_DIGITS = 10**300
+
+
+@frozen(eq=False)
+class Constant:
+    """A Fraction or int, a bool, a str, a frozenset of cells, a range or a tuple."""
+
+    kind: Kind
+    value: Any
+    reads: frozenset[str] = field(init=False, default=frozenset())
+    depth: int = field(init=False, default=0)
+
+
+@frozen(eq=False)
+class Reading:
+    """A part of the state, or a task parameter."""
+
+    kind: Kind
+    name: str
+    symbols: tuple[str, ...] = ()
+    depth: int = field(init=False, default=0)
+
+    @property
+    def reads(self) -> frozenset[str]:
+        return frozenset({self.name})
+
+
+@frozen(eq=False)
+class Operation:
+    kind: Kind
+    operator: str
+    operands: tuple[Term, ...]
+    reads: frozenset[str]
+    depth: int
+
+
+Term = Constant | Reading | Operation
+
+UNKNOWN = Constant("unknown", None)  # stands for what was reported as faulty
+TRUE = Constant("truth", True)
+HERE = Reading("place", "here")
+ENTERED = Reading("place", "the cell entered")
+
+
+@frozen
+class Undefined:
+    """The result of dividing by zero and the like. It is a fault only where it is used."""
+
+    cause: str
+
+
+def operate(kind: Kind, name: str, *operands: Term) -> Term:
+    """The operation, or its result where all its operands are constant."""
+    if any(operand is UNKNOWN for operand in operands):
+        return UNKNOWN
+    if all(isinstance(operand, Constant) for operand in operands):
+        return Constant(kind, apply(name, *(evaluate(operand, {}) for operand in operands)))
+    reads = frozenset().union(*(operand.reads for operand in operands))
+    return Operation(kind, name, operands, reads, 1 + max(term.depth for term in operands))
+
+
+def evaluate(term: Term, values: Mapping[str, Any]) -> Any:
+    match term:
+        case Constant():
+            return term.value
+        case Reading():
+            return values[term.name]
+        case Operation():
+            return apply(term.operator, *(evaluate(operand, values) for operand in term.operands))
+
+
+def apply(name: str, *values: Any) -> Any:
+    if (name, values[0]) in (("and", False), ("or", True)):
+        return values[0]
+    for value in values:
+        if isinstance(value, Undefined):
+            return value
+    result = _OPERATORS[name](*values)
+    if isinstance(result, Fraction | int) and not isinstance(result, bool):
+        if max(abs(result.numerator), result.denominator) > _MOST_DIGITS:
+            return Undefined("gives a number of more than 300 digits")
+        return result.numerator if result.denominator == 1 else result
+    return result
+
+
+def _span(low: Fraction | int, high: Fraction | int) -> range | Undefined:
+    if low.denominator != 1 or high.denominator != 1:
+        return Undefined("needs whole numbers at both ends")
+    if max(abs(low), abs(high)) >= 2**31:
+        return Undefined("goes past two billion")
+    return range(int(low), int(high) + 1)
+
+
+def _rectangle(*sides: Fraction | int | range) -> frozenset[Cell] | Undefined:
+    rows, cols = (side if isinstance(side, range) else _span(side, side) for side in sides)
+    if isinstance(rows, Undefined) or isinstance(cols, Undefined):
+        return Undefined("needs whole numbers for a row and a column")
+    if len(rows) * len(cols) > MOST_CELLS:
+        return Undefined(f"has more than {MOST_CELLS:,} cells")
+    return frozenset(product(rows, cols))
+
+
+def _within(part: Any, whole: Any) -> bool:
+    if isinstance(whole, range):
+        return part.denominator == 1 and int(part) in whole
+    return bool(part <= whole if isinstance(whole, frozenset) else part in whole)
+
+
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    "or": operator.or_,
+    "and": operator.and_,
+    "not": operator.not_,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "in": _within,
+    "|": operator.or_,
+    "..": _span,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda a, b: Fraction(a) / b if b else Undefined("divides by zero"),
+    "cells": _rectangle,
+}
+
+
+def spell(value: Any) -> str:
+    """A value as a spec would write it. A cell may be a pair, or a place of one cell."""
+    match value:
+        case bool():
+            return str(value).lower()
+        case Fraction() if value.denominator != 1:
+            decimal = f"{float(value):.6g}"
+            return decimal if Fraction(decimal) == value else str(value)
+        case range():
+            return f"{value.start}..{value.stop - 1}"
+        case frozenset():
+            cells = [spell(cell) for cell in sorted(value)[:4]]
+            return " | ".join(cells[:3] + ["..."] * (len(cells) > 3)) or "no cell"
+        case _:
+            return str(value)

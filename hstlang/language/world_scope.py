@@ -1,0 +1,106 @@
+"""What names and marks mean inside a world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from hstlang.diagnostics import Diagnostic, Span, choose_from, plural
+from hstlang.language.expressions import Scope
+from hstlang.language.file_scope import FileScope
+from hstlang.language.grid import Grid
+from hstlang.language.names import Lazy, declared_twice
+from hstlang.language.spec import Parameter, World
+from hstlang.language.terms import HERE, UNKNOWN, Constant, Kind, Reading, Term, spell
+from hstlang.syntax import tree
+
+MEMBER_KINDS: dict[Kind, Kind] = {"place": "place", "range": "number", "symbols": "symbol"}
+_BUILT_IN = ("here", "row", "col", "phase", "floor", "true", "false")
+
+
+class WorldScope(Scope):
+    def __init__(self, file: FileScope) -> None:
+        self.file = file
+        self.grid: Grid | None = None  # None where the layout is faulty
+        self.walls_known = False
+        self.mentioned: set[str] = set()
+        self.fixed: dict[str, Term] = {}
+        self.declared: dict[str, Lazy[Term]] = {}
+
+    @classmethod
+    def of_tasks(cls, file: FileScope, world: World) -> WorldScope:
+        """The scope of a condition on a world's tasks."""
+        scope = cls(file)
+        scope.grid, scope.walls_known = world.grid, True
+        scope.fixed = {name: Constant("place", cells) for name, cells in world.places.items()}
+        scope.fixed |= {parameter.name: reading(parameter) for parameter in world.parameters}
+        return scope
+
+    def add_state(self, phases: tuple[str, ...]) -> None:
+        self.fixed |= {"here": HERE, "phase": Reading("symbol", "phase", phases)}
+        self.fixed |= {name: Reading("number", name) for name in ("row", "col")}
+
+    def declare(self, entry: Lazy[Term]) -> None:
+        name = entry.name
+        if name.text in _BUILT_IN:
+            self.fail(
+                f"`{name.text}` already means something in every world", name.span, "Rename it."
+            )
+        elif self.declared.setdefault(name.text, entry) is not entry:
+            self.report(declared_twice(name, self.declared[name.text].name))
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        self.file.report(diagnostic)
+
+    def names(self) -> Iterable[str]:
+        return [*self.fixed, "floor", *self.declared, *self.file.names()]
+
+    def lookup(self, name: tree.Name) -> Term | None:
+        if name.text == "floor":
+            if not self.walls_known:
+                return self.fail("`floor` cannot be used to say where the walls are", name.span)
+            return Constant("place", self.grid.floor) if self.grid else UNKNOWN
+        if name.text in self.declared:
+            return self.declared[name.text].meaning() or UNKNOWN
+        return self.fixed.get(name.text) or self.file.lookup(name)
+
+    def unknown_name(self, name: tree.Name, hint: str | None) -> Term:
+        if self.grid and name.text in self.grid.marks:
+            self.mentioned.add(name.text)
+            hint = f'A mark takes quotes: "{name.text}".'
+        return self.file.unknown_name(name, hint)
+
+    def mark(self, text: str, span: Span) -> Term:
+        if self.grid is None:
+            return UNKNOWN
+        marks = self.grid.marks
+        if text in marks:
+            self.mentioned.add(text)
+            return Constant("place", marks[text])
+        hint = choose_from(text, [mark for mark in marks if mark not in self.mentioned] or marks)
+        if len(text) > 1 and set(text) <= set(marks):
+            hint = "Join marks with `|`: " + " | ".join(f'"{mark}"' for mark in text) + "."
+        elif text in self.declared:
+            hint = f"A name takes no quotes: `{text}`."
+        elif text in ("#", ".", " "):
+            hint = "`#` is always wall, and `floor` is every cell that is not."
+        # The mark that was meant would seem unused, which is the same mistake over again.
+        self.mentioned |= set(marks)
+        return self.fail(f'no cell is marked "{text}"', span, hint)
+
+    def on_grid(self, place: Term, span: Span) -> Term:
+        grid = self.grid
+        if grid is None or not isinstance(place, Constant) or place is UNKNOWN:
+            return place
+        if outside := [cell for cell in place.value if not grid.holds(cell)]:
+            size = f"{plural(grid.height, 'row')} and {plural(grid.width, 'column')}"
+            hint = f"The layout has {size}. A cell is (row, column), counted from 0."
+            return self.fail(f"{spell(min(outside))} is outside the layout", span, hint)
+        return place
+
+
+def reading(parameter: Parameter) -> Reading:
+    return Reading(parameter.kind, parameter.name, symbols_of(parameter.domain))
+
+
+def symbols_of(domain: Term) -> tuple[str, ...]:
+    return domain.value if isinstance(domain, Constant) and domain.kind == "symbols" else ()

@@ -1,0 +1,90 @@
+"""Parsing, which goes on past each mistake so that one pass finds them all."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from lark import Lark, Token, UnexpectedInput
+from lark.lark import PostLex
+from lark.lexer import PatternRE, PatternStr, TerminalDef
+
+from hstlang.diagnostics import Diagnostic, HstError, Source
+from hstlang.syntax import tree
+from hstlang.syntax.builder import build
+from hstlang.syntax.mistakes import explain
+from hstlang.syntax.recovery import Draft
+
+_MOST_MISTAKES = 20
+
+
+def parse(source: Source) -> tree.File:
+    draft = Draft(source)
+    faults: list[Diagnostic] = []
+    while len(faults) < _MOST_MISTAKES and not draft.abandoned:
+        try:
+            declarations = build(_parser().parse(draft.text, "start"), source)
+            return tree.File(declarations, tuple(faults), draft.skipped)
+        except UnexpectedInput as error:
+            faults.append(draft.close_bracket(error) or _skip(error, draft))
+        except HstError as error:
+            faults += error.diagnostics
+            draft.skip(faults[-1])
+    return tree.File((), tuple(faults), source.text)
+
+
+def parse_expression(source: Source) -> tree.Expression:
+    try:
+        expression: tree.Expression = build(_parser().parse(source.text, "expression"), source)
+    except UnexpectedInput as error:
+        raise HstError(explain(error, source, _spellings())) from None
+    return expression
+
+
+def _skip(error: UnexpectedInput, draft: Draft) -> Diagnostic:
+    diagnostic = explain(error, draft.source, _spellings())
+    draft.skip(diagnostic)
+    return diagnostic
+
+
+class _JoinBracketedLines(PostLex):
+    always_accept = ("_NL",)
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        depth = 0
+        for token in stream:
+            depth += (token in ("(", "[")) - (token in (")", "]"))
+            if depth <= 0 or token.type != "_NL":
+                yield token
+
+
+def _whole_word(terminal: TerminalDef) -> None:
+    """Keeps `startx` from reading as `start x`, and `order` as `or der`."""
+    if isinstance(terminal.pattern, PatternStr) and terminal.pattern.value.isalpha():
+        terminal.pattern = PatternRE(rf"{terminal.pattern.value}\b")
+        terminal.priority = 1
+
+
+@cache
+def _parser() -> Lark:
+    packaged = Path(__file__).with_name("hst.lark")
+    grammar = packaged if packaged.exists() else Path(__file__).parents[2] / "grammars/hst.lark"
+    return Lark(
+        grammar.read_text(encoding="utf-8"),
+        parser="lalr",
+        start=["start", "expression"],
+        postlex=_JoinBracketedLines(),
+        edit_terminals=_whole_word,
+        propagate_positions=True,
+    )
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    """How each keyword and sign is typed, by its terminal's name."""
+    return {
+        terminal.name: terminal.pattern.value.removesuffix(r"\b")
+        for terminal in _parser().terminals
+        if isinstance(terminal.pattern, PatternStr)
+        or re.fullmatch(r"\w+\\b", terminal.pattern.value)
+    }
