@@ -7,11 +7,10 @@ from functools import cached_property
 
 import numpy as np
 from attrs import evolve, frozen
-from numpy.typing import NDArray
 
+from hstlang.arrays import Ints, Mask
 from hstlang.language.terms import Cell
 
-Mask = NDArray[np.bool_]
 
 HEADINGS: dict[str, Cell] = {
     **dict.fromkeys(("up", "north"), (-1, 0)),
@@ -74,7 +73,7 @@ class Grid:
         thin = self.walls_below if heading[0] else self.walls_right
         return other if self.is_floor(other) and not thin[min(cell, other)] else None
 
-    def destinations(self, heading: Cell) -> NDArray[np.int64]:
+    def destinations(self, heading: Cell) -> Ints:
         """Where a move from each cell ends. Cells are numbered in reading order."""
         thin = self.walls_below if heading[0] else self.walls_right
         rows = slice(1 + heading[0], 1 + heading[0] + self.height)

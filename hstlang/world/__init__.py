@@ -1,0 +1,1 @@
+"""Layouts and rules to transition tables, and exact answers from them."""

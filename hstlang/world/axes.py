@@ -1,0 +1,54 @@
+"""A state is a row of integers. An axis says what one of them means."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import frozen
+
+from hstlang.language.spec import World
+from hstlang.language.terms import Cell, Kind
+
+Value = int | bool | str | Cell
+
+ROW, COL, PHASE = 0, 1, 2
+
+
+@frozen
+class Axis:
+    name: str
+    kind: Kind
+    symbols: tuple[str, ...] = ()
+    width: int = 0  # of the grid, whose cells a place's codes number in reading order
+
+    def decode(self, code: int) -> Value:
+        match self.kind:
+            case "symbol":
+                return self.symbols[code]
+            case "place":
+                return divmod(code, self.width)
+            case _:
+                return bool(code) if self.kind == "truth" else code
+
+    def encode(self, value: Any) -> int:
+        match self.kind:
+            case "symbol":
+                return self.symbols.index(value)
+            case "place":
+                return int(value[0] * self.width + value[1])
+            case _:
+                return int(value)
+
+
+def axes_of(world: World) -> tuple[Axis, ...]:
+    return (
+        Axis("row", "number"),
+        Axis("col", "number"),
+        Axis("phase", "symbol", world.phases),
+        *(Axis(var.name, var.kind, var.symbols, world.grid.width) for var in world.variables),
+    )
+
+
+def as_read(value: Value) -> Any:
+    """A value as expressions see it, for whom a cell is a place."""
+    return frozenset({value}) if isinstance(value, tuple) else value

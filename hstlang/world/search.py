@@ -1,0 +1,41 @@
+"""Breadth-first search over graphs held as flat arrays."""
+
+import numpy as np
+from numba import njit
+
+from hstlang.arrays import Ints, Mask
+
+UNREACHED, SOURCE = -2, -1
+
+
+def search(
+    offsets: Ints, targets: Ints, sources: Ints, size: int, usable: Mask
+) -> tuple[Ints, Ints]:
+    """The nodes reached, nearest first, and the edge by which each of `size` nodes is reached."""
+    bounds = np.pad(offsets, (0, size + 1 - len(offsets)), mode="edge")
+    via = np.full(size, UNREACHED, dtype=np.int64)
+    via[sources] = SOURCE
+    return spread(bounds[:-1], bounds[1:], targets, usable, sources, via), via
+
+
+def spread(begins: Ints, ends: Ints, targets: Ints, usable: Mask, sources: Ints, via: Ints) -> Ints:
+    """Goes on from nodes that `via` already marks. Gives those nodes and all new ones."""
+    queue = np.empty(len(via), dtype=np.int64)
+    queue[: len(sources)] = sources
+    return queue[: _spread(begins, ends, targets, usable, via, queue, len(sources))]
+
+
+@njit(cache=True, nogil=True)
+def _spread(
+    begins: Ints, ends: Ints, targets: Ints, usable: Mask, via: Ints, queue: Ints, queued: int
+) -> int:
+    done = 0
+    while done < queued:
+        node = queue[done]
+        done += 1
+        for edge in range(begins[node], ends[node]):
+            if usable[edge] and via[targets[edge]] == UNREACHED:
+                via[targets[edge]] = edge
+                queue[queued] = targets[edge]
+                queued += 1
+    return queued

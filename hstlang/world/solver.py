@@ -1,0 +1,100 @@
+"""Exact solving, by Gauss-Seidel value iteration backwards from success."""
+
+import numpy as np
+from attrs import frozen
+from numba import njit
+
+from hstlang.arrays import Floats, Ints, Mask
+from hstlang.diagnostics import fault
+from hstlang.world.tables import Tables
+
+_ROUNDING = 1e-15
+_ERROR_BOUND = 1e-11
+_TIE = 1e-11
+_SWEEPS_TO_POLISH = 200
+_MOST_SWEEPS = 3_000_000
+_EDGES_A_CALL = 20_000_000
+
+
+@frozen(eq=False)
+class Solution:
+    values: Floats  # of each state
+    best: Mask  # by state and action
+    value: float  # from the start
+
+
+def solve(tables: Tables) -> Solution:
+    """Values are worked out relative to earning the usual reward for ever.
+
+    Far from any other reward they are then tiny, not nearly equal, so that floats still tell the
+    best action from the rest: at discount 0.9, 400 steps shrink a difference by 1e-18.
+    """
+    discount = float(tables.world.discount)
+    amounts, counts = np.unique(tables.rewards, return_counts=True)
+    usual = amounts[counts.argmax()]
+    for_ever = usual / float(1 - tables.world.discount)
+    values = np.zeros(len(tables.states))
+    values[tables.size :] = -for_ever
+    order = tables.backward(np.arange(len(values)) >= tables.size)
+    endless = np.ones(len(values), dtype=bool)
+    endless[order] = False
+    order = np.concatenate((order[order < tables.size], np.flatnonzero(endless)))
+    worths = np.empty((tables.size, tables.actions))
+    model = (tables.slip, tables.offsets, tables.targets, tables.chances, tables.rewards - usual)
+
+    sweeps_a_call = int(np.clip(_EDGES_A_CALL // len(tables.targets), 1, _SWEEPS_TO_POLISH))
+    polished = 0
+    for _ in range(0, _MOST_SWEEPS, sweeps_a_call):
+        change = _sweep(*model, discount, order, values, worths, sweeps_a_call)
+        if change <= max(_ERROR_BOUND * (1 - discount), _ROUNDING * np.abs(values).max()):
+            polished += sweeps_a_call
+        if change == 0 or polished > _SWEEPS_TO_POLISH:
+            break
+    else:
+        title = f"the values of `{tables.world.name}` do not settle{tables.task.aside()}"
+        raise fault(title, tables.world.span, "Lower the discount.")
+    highest = worths.max(axis=1, keepdims=True)
+    best = worths >= highest - _TIE * np.abs(highest)
+    values = values[: tables.size] + for_ever
+    return Solution(values, best, float(values[tables.starts].mean()))
+
+
+@njit(cache=True, nogil=True)
+def _sweep(
+    slip: Floats,
+    offsets: Ints,
+    targets: Ints,
+    chances: Floats,
+    rewards: Floats,
+    discount: float,
+    order: Ints,
+    values: Floats,
+    worths: Floats,
+    sweeps: int,
+) -> float:
+    """Gives the last sweep's largest change, counting none that is mere rounding."""
+    actions = len(slip)
+    carried = np.empty(actions)
+    largest = 0.0
+    for _ in range(sweeps):
+        largest = 0.0
+        for state in order:
+            for action in range(actions):
+                step, total = state * actions + action, 0.0
+                for edge in range(offsets[step], offsets[step + 1]):
+                    total += chances[edge] * (rewards[edge] + discount * values[targets[edge]])
+                carried[action] = total
+            highest = -np.inf
+            for action in range(actions):
+                total = 0.0
+                for other in range(actions):
+                    total += slip[action, other] * carried[other]
+                worths[state, action] = total
+                highest = max(highest, total)
+            change = abs(highest - values[state])
+            if change > _ROUNDING * abs(highest):
+                largest = max(largest, change)
+            values[state] = highest
+        if largest == 0:
+            break
+    return largest

@@ -1,0 +1,80 @@
+"""Finds the worlds that cannot be solved, or that pay for not solving them."""
+
+import numpy as np
+
+from hstlang.arrays import Mask
+from hstlang.diagnostics import Diagnostic, either, warning
+from hstlang.language.terms import spell
+from hstlang.world.axes import PHASE
+from hstlang.world.solver import Solution
+from hstlang.world.tables import Tables
+
+
+def examine(tables: Tables, solution: Solution) -> Diagnostic | None:
+    """The worst that is wrong with a task."""
+    world, aside = tables.world, tables.task.aside()
+    if not tables.succeeded.any():
+        return _no_way(tables)
+    usable = ((solution.best @ tables.slip) > 0).ravel()[tables.steps]
+    ended = np.arange(len(tables.states)) >= tables.size
+    can_succeed = np.isin(tables.starts, tables.backward(tables.succeeded))
+    finishes = np.isin(tables.starts, tables.backward(ended, usable))
+    if (dawdling := tables.starts[can_succeed & ~finishes]).size:
+        everywhere = not (can_succeed & finishes).any()
+        return _never_finishes(tables, solution.best, int(dawdling[0]), everywhere)
+    if not can_succeed.all():
+        cell = _cell(tables, int(tables.starts[~can_succeed][0]))
+        return warning(f"an episode that starts at {cell} cannot succeed{aside}", world.start.span)
+    if not np.isin(tables.starts, tables.backward(tables.succeeded, usable)).any():
+        title = f"the best policy of `{world.name}` ends in failure, never in success{aside}"
+        return warning(title, world.span, "Make success pay more, or failure cost more.")
+    return None
+
+
+def _no_way(tables: Tables) -> Diagnostic:
+    world = tables.world
+    reached = set(tables.states[:, PHASE].tolist())
+    wanted = {world.phases.index("success")}
+    for _ in world.phases:
+        wanted |= {line.origin or 0 for line in world.phase_lines if line.target in wanted}
+    lines = [line for line in world.phase_lines if line.target in wanted - reached]
+    title = f"the world `{world.name}` has no way to succeed{tables.task.aside()}"
+    for line in lines:
+        if line.origin is None or line.origin in reached:
+            hint = (
+                "No path from the start makes this line fire. "
+                "Is its place walled off or blocked, or does an earlier line always match first?"
+            )
+            return Diagnostic(title, line.trigger.span, hint)
+    names = either([f"`{world.phases[phase]}`" for phase in sorted(reached)], "and")
+    return Diagnostic(title, lines[0].trigger.span, f"The start leads only to {names}.")
+
+
+def _never_finishes(tables: Tables, best: Mask, start: int, everywhere: bool) -> Diagnostic:
+    world = tables.world
+    steps: dict[int, int] = {}
+    state = start
+    while state not in steps:
+        action = int(best[state].argmax())
+        steps[state] = state * tables.actions + int(tables.slip[action].argmax())
+        state = int(tables.targets[tables.offsets[steps[state]]])
+    loop = list(steps.values())[list(steps).index(state) :]
+    richest = max(loop, key=lambda step: tables.rewards[tables.offsets[step]])
+    state, action = divmod(richest, tables.actions)
+    line, pay = tables.paid_by[richest], tables.rewards[tables.offsets[richest]]
+    hint = (
+        f"It does better to repeat `{world.actions[action]}` at {_cell(tables, state)} for ever, "
+        f"which pays {pay:g}.\nPay for `progress` only, make every other step cost something, "
+        "or make success pay more."
+    )
+    origin = "" if everywhere else f" from {_cell(tables, start)}"
+    return Diagnostic(
+        f"the best policy of `{world.name}` never finishes{origin}{tables.task.aside()}",
+        world.rewards[line].trigger.span if line >= 0 else world.span,
+        hint,
+        "error" if everywhere else "warning",
+    )
+
+
+def _cell(tables: Tables, state: int) -> str:
+    return spell(tuple(tables.states[state, :PHASE].tolist()))

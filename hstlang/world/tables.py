@@ -1,0 +1,102 @@
+"""One task of a world as NumPy tables, which every later stage shares."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+from attrs import frozen
+
+from hstlang.arrays import Floats, Ints, Mask, offsets_of, owners
+from hstlang.language.spec import World
+from hstlang.language.terms import spell
+from hstlang.world.axes import PHASE, Value, axes_of
+from hstlang.world.search import SOURCE, search
+from hstlang.world.tasks import Task
+
+
+@frozen(eq=False)
+class Tables:
+    """A step is `state * actions + action`, for the action that is carried out after slip.
+
+    Its outcomes are the edges `offsets[step]:offsets[step + 1]`.
+    """
+
+    world: World
+    task: Task
+    states: Ints  # a row a state, in order, and then the states in which episodes end
+    size: int  # the number of states without those endings
+    starts: Ints  # equally likely
+    slip: Floats  # by the action chosen, then the one carried out
+    offsets: Ints
+    landings: Ints  # by step: the cell after the move, numbered in reading order
+    paid_by: Ints  # by step: the reward line, or -1
+    targets: Ints  # by edge
+    chances: Floats
+    rewards: Floats
+
+    @property
+    def actions(self) -> int:
+        return len(self.slip)
+
+    @cached_property
+    def succeeded(self) -> Mask:
+        result: Mask = self.states[:, PHASE] == self.world.phases.index("success")
+        return result
+
+    @cached_property
+    def steps(self) -> Ints:
+        """The step that each edge is an outcome of."""
+        return owners(self.offsets)
+
+    def transitions(self, state: int, action: int) -> list[tuple[float, int, float]]:
+        """The chance, next state and reward of each way that a chosen action can turn out."""
+        return [
+            (float(chance * self.chances[edge]), int(self.targets[edge]), float(self.rewards[edge]))
+            for step, chance in enumerate(self.slip[action], state * self.actions)
+            for edge in range(self.offsets[step], self.offsets[step + 1])
+            if chance
+        ]
+
+    def values(self, state: int) -> dict[str, Value]:
+        pairs = zip(axes_of(self.world), self.states[state].tolist(), strict=True)
+        return {axis.name: axis.decode(code) for axis, code in pairs}
+
+    def forward(self, sources: Ints, usable: Mask | None = None) -> tuple[Ints, Ints]:
+        """The states reached from some sources, nearest first, and the edge that reaches each."""
+        usable = np.ones(len(self.targets), dtype=bool) if usable is None else usable
+        offsets = self.offsets[:: self.actions]
+        return search(offsets, self.targets, sources, len(self.states), usable)
+
+    def backward(self, goals: Mask, usable: Mask | None = None) -> Ints:
+        """The states from which a goal can be reached, nearest first."""
+        offsets, edges, origins = self._incoming
+        usable = np.ones(len(edges), dtype=bool) if usable is None else usable[edges]
+        return search(offsets, origins, np.flatnonzero(goals), len(self.states), usable)[0]
+
+    def path(self, state: int, via: Ints) -> Path:
+        """The path by which `forward` reached a state."""
+        states, actions = [state], []
+        while via[states[-1]] != SOURCE:
+            origin, action = divmod(int(self.steps[via[states[-1]]]), self.actions)
+            states.append(origin)
+            actions.append(self.world.actions[action])
+        return Path(tuple(map(self.values, reversed(states))), tuple(reversed(actions)))
+
+    @cached_property
+    def _incoming(self) -> tuple[Ints, Ints, Ints]:
+        edges = np.argsort(self.targets, kind="stable")
+        counts = np.bincount(self.targets, minlength=len(self.states))
+        return offsets_of(counts), edges, self.steps[edges] // self.actions
+
+
+@frozen
+class Path:
+    states: tuple[dict[str, Value], ...]
+    actions: tuple[str, ...]  # as carried out, after any slip
+
+    def __str__(self) -> str:
+        runs = [(action, len(list(run))) for action, run in groupby(self.actions)]
+        steps = ", ".join(action + (f" ×{n}" if n > 1 else "") for action, n in runs)
+        return f"from {spell((self.states[0]['row'], self.states[0]['col']))}: {steps}"

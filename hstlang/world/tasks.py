@@ -1,0 +1,126 @@
+"""Counts, lists and draws a world's tasks, without ever holding all of them."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from attrs import frozen
+
+from hstlang.diagnostics import fault
+from hstlang.language.spec import Parameter, World
+from hstlang.language.terms import Term, Undefined, evaluate, spell
+from hstlang.world.axes import Value, as_read
+
+DEFAULT_COUNT = 16
+MOST_TASKS = 200_000  # drawn, or looked at to find those that meet a condition
+
+
+@frozen(order=True)
+class Task:
+    values: tuple[tuple[str, Value], ...] = ()
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} = {spell(value)}" for name, value in self.values)
+
+    def readings(self) -> dict[str, Any]:
+        return {name: as_read(value) for name, value in self.values}
+
+    def aside(self) -> str:
+        """Words that name this task at the end of a message."""
+        return f" (task: {self})" if self.values else ""
+
+    def meets(self, condition: Term) -> bool:
+        return evaluate(condition, self.readings()) is True
+
+
+class TaskSpace:
+    """The tasks of a world, in order. `fixed` holds some parameters to one value each."""
+
+    def __init__(self, world: World, fixed: Mapping[str, Value] | None = None) -> None:
+        self._world = world
+        self._fixed = fixed or {}
+        self._counts: dict[tuple[Any, ...], int] = {}
+        self._constant_domains: dict[str, Sequence[Value]] = {}
+        self.size = self._count(Task())
+
+    def draw(self, count: int, seed: int, conditions: Sequence[Term] = ()) -> list[Task]:
+        """Up to `count` distinct tasks that meet any one of the conditions, in order."""
+        tasks = map(self._task, islice(_shuffled(self.size, random.Random(seed)), MOST_TASKS))
+        fitting = (task for task in tasks if not conditions or any(map(task.meets, conditions)))
+        return sorted(islice(fitting, count))
+
+    def _task(self, index: int) -> Task:
+        task = Task()
+        for parameter in self._world.parameters:
+            domain = self._domain(parameter, task)
+            if not self._shapes_others(parameter):
+                position, index = divmod(index, self._count(task) // len(domain))
+                task = _extended(task, parameter, domain[position])
+                continue
+            for value in domain:
+                longer = _extended(task, parameter, value)
+                if index < self._count(longer):
+                    task = longer
+                    break
+                index -= self._count(longer)
+        return task
+
+    def _count(self, task: Task) -> int:
+        """How many tasks begin with these values."""
+        later = self._world.parameters[len(task.values) :]
+        if not later:
+            return 1
+        read = [pair for pair in task.values if any(pair[0] in p.domain.reads for p in later)]
+        key = (len(later), *read)
+        if key not in self._counts:
+            self._counts[key] = self._count_from(later[0], task, last=len(later) == 1)
+        return self._counts[key]
+
+    def _count_from(self, parameter: Parameter, task: Task, last: bool) -> int:
+        if last and parameter.kind == "place" and parameter.name not in self._fixed:
+            return len(self._evaluate(parameter, task) & self._world.grid.floor)
+        domain = self._domain(parameter, task)
+        if not self._shapes_others(parameter):
+            return len(domain) and len(domain) * self._count(_extended(task, parameter, domain[0]))
+        if len(domain) + len(self._counts) > MOST_TASKS:
+            title = f"other domains depend on more than {MOST_TASKS:,} values of `{parameter.name}`"
+            raise fault(title, parameter.span, "Make its domain smaller.")
+        return sum(self._count(_extended(task, parameter, value)) for value in domain)
+
+    def _shapes_others(self, parameter: Parameter) -> bool:
+        return any(parameter.name in other.domain.reads for other in self._world.parameters)
+
+    def _domain(self, parameter: Parameter, task: Task) -> Sequence[Value]:
+        if parameter.name in self._constant_domains:
+            return self._constant_domains[parameter.name]
+        domain: Sequence[Value] = self._evaluate(parameter, task)
+        if isinstance(domain, frozenset):
+            domain = self._world.grid.floor_in(domain)
+        if parameter.name in self._fixed:
+            value = self._fixed[parameter.name]
+            domain = [value] if value in domain else []
+        if not parameter.domain.reads:
+            self._constant_domains[parameter.name] = domain
+        return domain
+
+    def _evaluate(self, parameter: Parameter, task: Task) -> Any:
+        domain = evaluate(parameter.domain, task.readings())
+        if isinstance(domain, Undefined):
+            raise fault(f"this domain {domain.cause}{task.aside()}", parameter.span)
+        return domain
+
+
+def _extended(task: Task, parameter: Parameter, value: Value) -> Task:
+    return Task((*task.values, (parameter.name, value)))
+
+
+def _shuffled(size: int, generator: random.Random) -> Iterator[int]:
+    """A Fisher-Yates shuffle of `range(size)` that stores only the swaps made so far."""
+    swapped: dict[int, int] = {}
+    for position in range(size):
+        pick = generator.randrange(position, size)
+        yield swapped.get(pick, pick)
+        swapped[pick] = swapped.get(position, position)
