@@ -1,8 +1,8 @@
 """Reads a drawn layout."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 from attrs import frozen
@@ -53,7 +53,7 @@ def _lines(text: str, start: Span) -> list[_Line]:
     # A row that shares the line of the opening quotes has no indent of its own.
     first_is_inline = start.column > 1
     indents = [_indent(rows[number]) for number in drawn if number or not first_is_inline]
-    cut = len(os.path.commonprefix(indents))
+    cut = len(list(takewhile(lambda blanks: len(set(blanks)) == 1, zip(*indents, strict=False))))
     return [
         _Line(rows[0], start)
         if number == 0 and first_is_inline

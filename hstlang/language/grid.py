@@ -11,7 +11,6 @@ from attrs import evolve, frozen
 from hstlang.arrays import Ints, Mask
 from hstlang.language.terms import Cell
 
-
 HEADINGS: dict[str, Cell] = {
     **dict.fromkeys(("up", "north"), (-1, 0)),
     **dict.fromkeys(("right", "east"), (0, 1)),

@@ -93,7 +93,7 @@ def apply(name: str, *values: Any) -> Any:
             return value
     result = _OPERATORS[name](*values)
     if isinstance(result, Fraction | int) and not isinstance(result, bool):
-        if max(abs(result.numerator), result.denominator) > _MOST_DIGITS:
+        if abs(result.numerator) + result.denominator > _MOST_DIGITS:
             return Undefined("gives a number of more than 300 digits")
         return result.numerator if result.denominator == 1 else result
     return result

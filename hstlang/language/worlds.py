@@ -90,10 +90,11 @@ class _WorldChecker:
     def _one(self, sort: type[Statement], example: str = "") -> Statement | None:
         """The only statement of a sort. Given an example of one, the world must have it."""
         word = sort.__name__.lower()
-        first, *others = self._all(sort) or [None]
-        for other in filter(None, others):
-            hint = f"The other is on line {first.span.line}." if first else None
+        found = self._all(sort)
+        for other in found[1:]:
+            hint = f"The other is on line {found[0].span.line}."
             self.scope.fail(f"a world has only one `{word}`", other.span, hint)
+        first = found[0] if found else None
         if first is None and example and not self.file.skipped:
             title = f"the world `{self.node.name.text}` has no `{word}`"
             self.scope.fail(title, self.node.name.span, f"Add one, such as `{example}`.")

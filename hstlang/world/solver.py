@@ -9,7 +9,7 @@ from hstlang.diagnostics import fault
 from hstlang.world.tables import Tables
 
 _ROUNDING = 1e-15
-_ERROR_BOUND = 1e-11
+_ACCURACY = 1e-9
 _TIE = 1e-11
 _SWEEPS_TO_POLISH = 200
 _MOST_SWEEPS = 3_000_000
@@ -29,34 +29,46 @@ def solve(tables: Tables) -> Solution:
     Far from any other reward they are then tiny, not nearly equal, so that floats still tell the
     best action from the rest: at discount 0.9, 400 steps shrink a difference by 1e-18.
     """
-    discount = float(tables.world.discount)
+    discount = tables.world.discount
     amounts, counts = np.unique(tables.rewards, return_counts=True)
     usual = amounts[counts.argmax()]
-    for_ever = usual / float(1 - tables.world.discount)
-    values = np.zeros(len(tables.states))
-    values[tables.size :] = -for_ever
-    order = tables.backward(np.arange(len(values)) >= tables.size)
+    for_ever = usual / float(1 - discount)
+    relative, worths = _iterate(tables, tables.rewards - usual, -for_ever)
+    highest = worths.max(axis=1, keepdims=True)
+    best = worths >= highest - _TIE * np.abs(highest)
+    values = relative + for_ever
+    if _ROUNDING * np.abs(relative).max() > _ACCURACY * (1 - discount):
+        values += _iterate(tables, _surprises(tables, values), 0.0)[0]
+    return Solution(values[: tables.size], best, float(values[tables.starts].mean()))
+
+
+def _surprises(tables: Tables, values: Floats) -> Floats:
+    """Rewards under which each state's value is the rounding error in `values`."""
+    here, there = values[tables.steps // tables.actions], values[tables.targets]
+    return (there - here) + (tables.rewards - float(1 - tables.world.discount) * there)
+
+
+def _iterate(tables: Tables, rewards: Floats, ending: float) -> tuple[Floats, Floats]:
+    """The value of each state, and of each action in it."""
+    discount = float(tables.world.discount)
+    ended = np.arange(len(tables.states)) >= tables.size
+    values, order = np.where(ended, ending, 0.0), tables.backward(ended)
     endless = np.ones(len(values), dtype=bool)
     endless[order] = False
-    order = np.concatenate((order[order < tables.size], np.flatnonzero(endless)))
+    order = np.concatenate((order[~ended[order]], np.flatnonzero(endless)))
     worths = np.empty((tables.size, tables.actions))
-    model = (tables.slip, tables.offsets, tables.targets, tables.chances, tables.rewards - usual)
+    model = (tables.slip, tables.offsets, tables.targets, tables.chances, rewards)
 
-    sweeps_a_call = int(np.clip(_EDGES_A_CALL // len(tables.targets), 1, _SWEEPS_TO_POLISH))
+    sweeps_a_call = int(np.clip(_EDGES_A_CALL // len(rewards), 1, _SWEEPS_TO_POLISH))
     polished = 0
     for _ in range(0, _MOST_SWEEPS, sweeps_a_call):
         change = _sweep(*model, discount, order, values, worths, sweeps_a_call)
-        if change <= max(_ERROR_BOUND * (1 - discount), _ROUNDING * np.abs(values).max()):
+        if change <= max(_ACCURACY * (1 - discount), _ROUNDING * np.abs(values).max()):
             polished += sweeps_a_call
         if change == 0 or polished > _SWEEPS_TO_POLISH:
-            break
-    else:
-        title = f"the values of `{tables.world.name}` do not settle{tables.task.aside()}"
-        raise fault(title, tables.world.span, "Lower the discount.")
-    highest = worths.max(axis=1, keepdims=True)
-    best = worths >= highest - _TIE * np.abs(highest)
-    values = values[: tables.size] + for_ever
-    return Solution(values, best, float(values[tables.starts].mean()))
+            return values, worths
+    title = f"the values of `{tables.world.name}` do not settle{tables.task.aside()}"
+    raise fault(title, tables.world.span, "Lower the discount.")
 
 
 @njit(cache=True, nogil=True)

@@ -142,7 +142,7 @@ class _Stepper:
         return {name: (choices[name], list(draws[name])) for name in choices}, fired
 
     def _rewards(self, phases: Ints, progress: Mask) -> tuple[Floats, Ints]:
-        events = {"progress": progress, "otherwise": np.True_}
+        events: dict[str, Any] = {"progress": progress, "otherwise": np.True_}
         events |= {name: phases == self.world.phases.index(name) for name in ("success", "failure")}
         rewards, paid_by = np.zeros((1, 1, 1)), np.full((1, 1, 1), -1, dtype=np.int32)
         for number, line in enumerate(self.world.rewards):

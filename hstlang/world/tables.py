@@ -84,6 +84,16 @@ class Tables:
             actions.append(self.world.actions[action])
         return Path(tuple(map(self.values, reversed(states))), tuple(reversed(actions)))
 
+    def way_to_success(self, starts: Ints, usable: Mask | None = None) -> Path | None:
+        """A shortest path from one of the starts to success, along usable edges."""
+        order, via = self.forward(starts, usable)
+        endings = order[self.succeeded[order]]
+        return self.path(int(endings[0]), via) if len(endings) else None
+
+    def shortest_success(self) -> int:
+        way = self.way_to_success(self.starts)
+        return len(way.actions) if way else 0
+
     @cached_property
     def _incoming(self) -> tuple[Ints, Ints, Ints]:
         edges = np.argsort(self.targets, kind="stable")

@@ -96,9 +96,9 @@ class TaskSpace:
     def _domain(self, parameter: Parameter, task: Task) -> Sequence[Value]:
         if parameter.name in self._constant_domains:
             return self._constant_domains[parameter.name]
-        domain: Sequence[Value] = self._evaluate(parameter, task)
-        if isinstance(domain, frozenset):
-            domain = self._world.grid.floor_in(domain)
+        found = self._evaluate(parameter, task)
+        is_place = parameter.kind == "place"
+        domain: Sequence[Value] = self._world.grid.floor_in(found) if is_place else found
         if parameter.name in self._fixed:
             value = self._fixed[parameter.name]
             domain = [value] if value in domain else []

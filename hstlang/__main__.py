@@ -1,0 +1,3 @@
+from hstlang.cli import main
+
+main()

@@ -1,0 +1,86 @@
+"""The Python API. Each function imports what it needs, so that `import hstlang` stays quick."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hstlang.diagnostics import fault, raise_errors
+from hstlang.pipeline.workers import Progress, Workers, no_progress
+
+if TYPE_CHECKING:
+    from hstlang.language.spec import Spec
+    from hstlang.pipeline.runner import Results
+    from hstlang.pipeline.solving import Solved
+
+Values = Mapping[str, object]
+
+
+def load(path: Path | str, params: Values | None = None, seed: int | None = None) -> Spec:
+    """Reads a spec. `params` and `seed` override its own. Raises `HstError` with all its faults."""
+    spec = _read(path, params, seed)
+    raise_errors(spec.diagnostics)
+    return spec
+
+
+def run(
+    spec: Spec | Path | str,
+    *,
+    out: Path | str | None = None,
+    only: Sequence[str] | str = (),
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Results:
+    """Runs a spec's stages, or `only` some and their inputs. Writes nothing unless given `out`."""
+    from hstlang.pipeline.runner import run_spec
+
+    spec = load(spec) if isinstance(spec, Path | str) else spec
+    results = run_spec(spec, [only] if isinstance(only, str) else only, Workers(jobs, progress))
+    if out is not None:
+        results.write(out)
+    return results
+
+
+def check(
+    path: Path | str,
+    *,
+    params: Values | None = None,
+    world: str | None = None,
+    task: Values | None = None,
+    progress: Progress = no_progress,
+) -> Solved:
+    """Raises `HstError` with every fault that can be found without running a stage."""
+    from hstlang.pipeline.solving import solve_worlds
+
+    workers = Workers(None, progress)
+    return solve_worlds(_read(path, params, None), world, _written(task), workers, for_stages=True)
+
+
+def solve(
+    spec: Spec | Path | str,
+    *,
+    world: str | None = None,
+    task: Values | None = None,
+    progress: Progress = no_progress,
+) -> Solved:
+    """Solves the worlds exactly: up to 16 tasks of each, of those that agree with `task`."""
+    from hstlang.pipeline.solving import solve_worlds
+
+    spec = load(spec) if isinstance(spec, Path | str) else spec
+    solved = solve_worlds(spec, world, _written(task), Workers(None, progress), for_stages=False)
+    if not solved.worlds:
+        raise fault(f"{spec.path} has no world to solve")
+    return solved
+
+
+def _read(path: Path | str, params: Values | None, seed: int | None) -> Spec:
+    from hstlang.language.loader import read_spec
+
+    return read_spec(Path(path), _written(params), seed)
+
+
+def _written(values: Values | None) -> dict[str, str]:
+    """Python values as a spec would write them, so that 0.28 is exactly 28/100."""
+    pairs = (values or {}).items()
+    return {name: str(v).lower() if isinstance(v, bool) else str(v) for name, v in pairs}

@@ -1,0 +1,31 @@
+"""The `hst` command: a thin shell over the Python API."""
+
+import os
+import sys
+
+from cyclopts import CycloptsError
+
+from hstlang.cli.commands import BAD_INPUT, app
+from hstlang.diagnostics import HstError
+
+_INTERRUPTED = 130
+
+
+def main() -> None:
+    sys.exit(execute(sys.argv[1:]))
+
+
+def execute(arguments: list[str]) -> int:
+    try:
+        return int(app(arguments, exit_on_error=False) or 0)
+    except CycloptsError:
+        return BAD_INPUT
+    except HstError as error:
+        print(error, file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would fail again on flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

@@ -1,0 +1,158 @@
+"""Gives subtasks their labels and ids, from what they are."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from graphlib import TopologicalSorter
+from itertools import islice
+
+from attrs import evolve
+
+from hstlang.diagnostics import either
+from hstlang.hierarchy.records import ROOT, Exit, Hierarchy, Subtask
+from hstlang.language.terms import Cell, spell
+
+
+def named(hierarchy: Hierarchy, places: Callable[[Cell], str | None]) -> Hierarchy:
+    """Replaces a miner's working ids, and sorts the subtasks from first to last."""
+    steps = {step.id: _placed(step, places) for step in hierarchy.steps}
+    ids = {ROOT: ROOT, **_ids(steps)}
+    labels = _labels(steps)
+    depths: dict[str, int] = {}
+    for key in TopologicalSorter({key: step.after for key, step in steps.items()}).static_order():
+        depths[key] = max([steps[key].level, *(depths[other] + 1 for other in steps[key].after)])
+    rank = {key: (depths[key], ids[key]) for key in steps}
+
+    def renamed(keys: Sequence[str]) -> tuple[str, ...]:
+        return tuple(ids[key] for key in sorted(keys, key=rank.__getitem__))
+
+    subtasks = [
+        evolve(
+            subtask,
+            id=ids[subtask.id],
+            label=labels.get(subtask.id, ROOT),
+            level=depths.get(subtask.id, 0),
+            after=renamed(subtask.after),
+            children=renamed(subtask.children),
+        )
+        for subtask in (hierarchy.subtasks[0], *sorted(steps.values(), key=lambda s: rank[s.id]))
+    ]
+    rules = hierarchy.rules and tuple(
+        evolve(
+            rule, premise=tuple(map(ids.__getitem__, rule.premise)), consequent=ids[rule.consequent]
+        )
+        for rule in sorted(
+            hierarchy.rules, key=lambda r: [rank[key] for key in (r.consequent, *r.premise)]
+        )
+    )
+    return evolve(hierarchy, subtasks=tuple(subtasks), rules=rules)
+
+
+def describe(exits: Sequence[Exit], with_cells: bool = False) -> str:
+    """Such as `press at 3`, or `reach (0, 1) or (1, 0)`."""
+
+    def where(exit_: Exit) -> str:
+        if exit_.cell is None:
+            return str(exit_.at["state"])
+        if exit_.place and with_cells:
+            return f"{exit_.place} {spell(exit_.cell)}"
+        return exit_.place or spell(exit_.cell)
+
+    phrases = _by_action(exits, where).items()
+    return " or ".join(f"{f'{act} at' if act else 'reach'} {either(at)}" for act, at in phrases)
+
+
+def _placed(step: Subtask, places: Callable[[Cell], str | None]) -> Subtask:
+    exits = [evolve(e, place=places(e.cell) if e.cell else None) for e in step.exits]
+    return evolve(step, exits=tuple(exits))
+
+
+def _by_action(exits: Sequence[Exit], where: Callable[[Exit], str]) -> dict[str | None, list[str]]:
+    groups: dict[str | None, dict[str, None]] = defaultdict(dict)
+    for exit_ in sorted(exits, key=lambda e: (e.place or "", e.cell or (0, 0))):
+        groups[exit_.action][where(exit_)] = None
+    return {action: list(places) for action, places in groups.items()}
+
+
+def _labels(steps: Mapping[str, Subtask]) -> dict[str, str]:
+    """Two cells with one mark are told apart by their coordinates."""
+    meanings = defaultdict(set)
+    for step in steps.values():
+        meanings[describe(step.exits)].add(describe(step.exits, with_cells=True))
+    return {k: describe(s.exits, len(meanings[describe(s.exits)]) > 1) for k, s in steps.items()}
+
+
+def _base_id(step: Subtask) -> str:
+    def where(exit_: Exit) -> str:
+        return exit_.place or (_coordinates(exit_) if exit_.cell else str(exit_.at["state"]))
+
+    groups = _by_action(step.exits, where).items()
+    return "-or-".join(f"{action or 'reach'}-{'-or-'.join(places)}" for action, places in groups)
+
+
+def _coordinates(exit_: Exit) -> str:
+    return "-".join(map(str, exit_.cell or ()))
+
+
+def _ids(steps: Mapping[str, Subtask]) -> dict[str, str]:
+    bases = {key: _base_id(step) for key, step in steps.items()}
+    twins = defaultdict(list)
+    for key, base in bases.items():
+        twins[base].append(key)
+    landmarks = {
+        k: base for k, base in bases.items() if len(twins[base]) == 1 and not steps[k].minor
+    }
+    ids = dict(bases)
+    for base, keys in twins.items():
+        if len(keys) > 1:
+            earlier = {
+                k: [landmarks[e] for e in _earlier(k, steps) if e in landmarks] for k in keys
+            }
+            for key, suffix in _tell_apart({k: steps[k] for k in keys}, earlier).items():
+                ids[key] = base + suffix
+    # Only names such as `a-or-b`, which spell another subtask's id, still clash here.
+    taken: set[str] = set()
+    for key in sorted(ids, key=lambda key: (ids[key], describe(steps[key].exits))):
+        while ids[key] in taken:
+            ids[key] += "-again"
+        taken.add(ids[key])
+    return ids
+
+
+def _earlier(key: str, steps: Mapping[str, Subtask]) -> Iterator[str]:
+    """The subtasks that come before one, nearest first."""
+    level, seen = {key}, {key}
+    while level := {earlier for later in level for earlier in steps[later].after} - seen:
+        seen |= level
+        yield from sorted(level, key=lambda key: _base_id(steps[key]))
+
+
+def _tell_apart(twins: Mapping[str, Subtask], earlier: Mapping[str, list[str]]) -> dict[str, str]:
+    """Suffixes: the nearest earlier subtask that differs, or else the cell, or else the values."""
+    options = {
+        key: [
+            *(f"-after-{name}" for name in islice(earlier[key], len(twins) + 8)),
+            *([""] if not earlier[key] else []),
+        ]
+        for key in twins
+    }
+    suffixes: dict[str, str] = {}
+    for depth in range(max(map(len, options.values()))):
+        tried = {k: own[depth] for k, own in options.items() if k not in suffixes and own[depth:]}
+        counts = Counter([*tried.values(), *suffixes.values()])
+        suffixes |= {key: suffix for key, suffix in tried.items() if counts[suffix] == 1}
+    for detail in (_cells_suffix, _values_suffix):
+        tried = {key: detail(step) for key, step in twins.items() if key not in suffixes}
+        counts = Counter([*tried.values(), *suffixes.values()])
+        suffixes |= {key: suffix for key, suffix in tried.items() if counts[suffix] == 1}
+    return {key: suffixes.get(key, "") for key in twins}
+
+
+def _cells_suffix(step: Subtask) -> str:
+    return "-at-" + "-or-".join(dict.fromkeys(map(_coordinates, step.exits)))
+
+
+def _values_suffix(step: Subtask) -> str:
+    values = {**step.exits[0].context, **step.exits[0].sets}
+    return "".join(f"-{name}-{spell(value)}" for name, value in values.items() if name != "phase")

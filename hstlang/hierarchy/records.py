@@ -1,0 +1,113 @@
+"""What a miner finds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Literal
+
+from attrs import field, frozen
+
+ROOT = "root"
+
+Value = int | bool | str | tuple[int, int]
+Values = Mapping[str, Value]
+Verdict = Literal["required", "avoidable", "unchecked"]
+
+
+@frozen
+class Exit:
+    """One way in which a subtask ends.
+
+    With an action, it reads as a trigger does: `at` holds the cell after any move and the other
+    values from before the step. Without one, `at` is the state to reach.
+    """
+
+    at: Values
+    action: str | None = None
+    place: str | None = None
+    sets: Values = field(factory=dict)  # the change that makes it an exit, if any
+
+    @property
+    def cell(self) -> tuple[int, int] | None:
+        row, col = self.at.get("row"), self.at.get("col")
+        return (row, col) if isinstance(row, int) and isinstance(col, int) else None
+
+    @property
+    def context(self) -> Values:
+        """The values in `at` that do not say where it is."""
+        return {n: v for n, v in self.at.items() if self.cell and n not in ("row", "col")}
+
+
+@frozen
+class Detour:
+    """A path from a start to success that meets none of a subtask's exits."""
+
+    task: Values
+    states: tuple[Values, ...]
+    actions: tuple[str, ...]
+    summary: str
+
+
+@frozen(kw_only=True)
+class Subtask:
+    id: str
+    label: str = ""
+    exits: tuple[Exit, ...] = ()
+    after: tuple[str, ...] = ()
+    needs: Literal["all", "any"] = "all"
+    children: tuple[str, ...] = ()
+    support: Fraction = Fraction(1)
+    confidence: Fraction = Fraction(1)
+    level: int = 0  # how many subtasks come before it, at least
+    minor: bool = False
+    verdict: Verdict = "unchecked"
+    required_in: tuple[int, int] | None = None  # so many tasks, of so many
+    detour: Detour | None = None
+    mean_length: Fraction = Fraction(0)
+    variables: tuple[str, ...] = ()
+    start: Values = field(factory=dict)  # the values that all its states share
+    states: tuple[tuple[Value, ...], ...] = ()  # in which the traces were on their way to it
+
+
+@frozen
+class Rule:
+    """Traces that do the premise's subtasks, in order, go on to do the consequent."""
+
+    premise: tuple[str, ...]
+    consequent: str
+    support: Fraction
+    confidence: Fraction
+
+
+@frozen(kw_only=True)
+class Hierarchy:
+    task: Values | None = None  # None for pooled traces
+    title: str = ""  # the task in words
+    traces: int
+    subtasks: tuple[Subtask, ...]  # the root, then the rest from first to last
+    rules: tuple[Rule, ...] | None = None  # None for a method without rules
+
+    @property
+    def steps(self) -> tuple[Subtask, ...]:
+        """The subtasks below the root."""
+        return self.subtasks[1:]
+
+    @property
+    def last_steps(self) -> list[Subtask]:
+        """The subtasks that no other comes after."""
+        followed = {earlier for step in self.steps for earlier in step.after}
+        return [step for step in self.steps if step.id not in followed]
+
+    def __getitem__(self, subtask_id: str) -> Subtask:
+        return {subtask.id: subtask for subtask in self.subtasks}[subtask_id]
+
+
+@frozen
+class Plan:
+    """The result of a `hierarchy` stage."""
+
+    name: str
+    method: str
+    variables: tuple[str, ...]  # what a state is made of
+    hierarchies: tuple[Hierarchy, ...]

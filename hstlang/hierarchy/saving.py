@@ -1,0 +1,35 @@
+"""A plan's JSON form."""
+
+import json
+from fractions import Fraction
+from typing import Any
+
+from attrs import asdict
+
+from hstlang.hierarchy.records import Plan
+
+FORMAT = 1
+GENERATOR = "hstlang"
+_NESTED = ("hierarchies", "subtasks", "rules")
+
+
+def to_json(plan: Plan) -> str:
+    """A field a line, so that a small change is a small diff."""
+    return _layout({"format": FORMAT, "generator": GENERATOR, **asdict(plan)}, "") + "\n"
+
+
+def _layout(record: dict[str, Any], indent: str) -> str:
+    if "premise" in record:
+        return _compact(record)
+    inner, lines = indent + "  ", []
+    for key, value in record.items():
+        text = _compact(value) if key not in _NESTED or not value else None
+        if text is None:
+            items = ",\n".join(f"{inner}  {_layout(item, inner + '  ')}" for item in value)
+            text = f"[\n{items}\n{inner}]"
+        lines.append(f'{inner}"{key}": {text}')
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=Fraction.__float__)

@@ -1,0 +1,1 @@
+"""Walks and agents, which act in a world's tables."""

@@ -1,0 +1,189 @@
+"""Chokepoints (Mobley, Harrison and Goldsmith): split the traces at the smallest set that they
+visit, and go on with both halves.
+
+An *item* is a state or an exit. The exits are numbered after the states.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from attrs import evolve, frozen
+
+from hstlang.arrays import Ints, Mask, ranges
+from hstlang.diagnostics import plural
+from hstlang.hierarchy import Exit, Hierarchy, Subtask
+from hstlang.language.terms import spell
+from hstlang.mining.assembly import assemble
+from hstlang.mining.covers import CoverSearch
+from hstlang.mining.doorways import doorways_among
+from hstlang.mining.exits import find_exits
+from hstlang.mining.outcome import Mined, Remark
+from hstlang.mining.rings import rings
+from hstlang.mining.subgoals import shared_start
+from hstlang.mining.visits import NEVER, incidence, least_count, threshold_text
+from hstlang.settings import Chokepoints
+from hstlang.traces import Traces
+
+
+@frozen(eq=False)
+class _Stretch:
+    """The visits `begins[i]:ends[i]` of some traces, and the items that are used up."""
+
+    begins: Ints
+    ends: Ints
+    banned: frozenset[int]
+
+    @cached_property
+    def visits(self) -> Ints:
+        return ranges(self.begins, self.ends - self.begins)
+
+    @cached_property
+    def owners(self) -> Ints:
+        return np.repeat(np.arange(len(self.begins)), self.ends - self.begins)
+
+
+@frozen(eq=False)
+class _Waypoint:
+    items: tuple[int, ...]
+    support: Fraction
+    done: Ints  # the visit at which each trace that meets it first does
+
+
+def chokepoints(traces: Traces, settings: Chokepoints) -> Mined:
+    miner = _Miner(traces, settings)
+    waypoints: list[_Waypoint] = []
+    stack: list[_Stretch | _Waypoint] = [miner.whole()]
+    while stack:
+        if isinstance(top := stack.pop(), _Waypoint):
+            waypoints.append(top)
+        else:
+            stack += reversed(miner.split(top))
+    times = np.full((len(waypoints), len(traces)), NEVER)
+    subtasks = []
+    for number, waypoint in enumerate(waypoints):
+        times[number, traces.trace_of[waypoint.done]] = waypoint.done
+        ready = times[number - 1] != NEVER if number else np.ones(len(traces), dtype=bool)
+        subtask = Subtask(
+            id=str(number),
+            exits=tuple(map(miner.exit_of, waypoint.items)),
+            after=(str(number - 1),) if number else (),
+            support=waypoint.support,
+            confidence=Fraction(int((ready & (times[number] != NEVER)).sum()), int(ready.sum())),
+        )
+        subtasks.append(subtask)
+    if traces.moves:
+        width = traces.moves.grid.width
+        starts, endings = (
+            {divmod(cell, width) for cell in traces.cells[traces.states[visits]].tolist()}
+            for visits in (traces.offsets[:-1], traces.offsets[1:] - 1)
+        )
+        minor = rings(traces.moves.grid, subtasks, starts, endings, miner.doorways)
+        subtasks = [evolve(subtask, minor=subtask.id in minor) for subtask in subtasks]
+    hierarchy = Hierarchy(traces=len(traces), subtasks=assemble(traces, subtasks, times))
+    return Mined(hierarchy, None if waypoints else miner.why_empty())
+
+
+class _Miner:
+    def __init__(self, traces: Traces, settings: Chokepoints) -> None:
+        self.traces, self.settings = traces, settings
+        self.exits = find_exits(traces)
+        self.first_exit = len(traces.table)
+        self.cells = np.concatenate((traces.cells, self.exits.cells))
+        self.doorways = doorways_among(traces.moves.grid, self.cells) if traces.moves else set()
+        self.in_doorway = np.isin(self.cells, list(self.doorways))
+        self.exit_at = np.full(len(traces.states), -1, dtype=np.int32)
+        self.exit_at[self.exits.visits] = self.first_exit + self.exits.taken
+
+    def whole(self) -> _Stretch:
+        traces = self.traces
+        begins, ends = traces.offsets[:-1], traces.offsets[1:] - 1
+        banned = [*shared_start(traces), *(self.first_exit + np.flatnonzero(self.exits.arrivals))]
+        return _Stretch(begins, ends, frozenset(map(int, banned)))
+
+    def exit_of(self, item: int) -> Exit:
+        if item < self.first_exit:
+            return Exit(self.traces.values(item))
+        return self.exits.records[item - self.first_exit]
+
+    def split(self, stretch: _Stretch) -> list[_Stretch | _Waypoint]:
+        """What precedes the chokepoint, the chokepoint and what follows, if there is one."""
+        if not (items := self._chokepoint(stretch)):
+            return []
+        states, visits = self.traces.states, stretch.visits
+        by_exit = np.isin(self.exit_at[visits], items)
+        hits = by_exit | np.isin(states[visits], items)
+        met, first, last = _first_and_last(hits, stretch.owners)
+        done, left = visits[first] + by_exit[first], visits[last] + by_exit[last]
+
+        # An exit takes in the state after it, and the one before unless it is taken by moving.
+        taken = visits[by_exit]
+        standing = taken[~self.exits.by_moving[self.exit_at[taken] - self.first_exit]]
+        absorbed = np.unique(states[np.concatenate((standing, taken + 1))])
+        banned = stretch.banned | {*items, *absorbed.tolist()}
+        until = np.where(
+            np.isin(visits[first], standing), self._bounds(stretch, met, done - 1)[0], done
+        )
+        since = np.where(by_exit[last], np.maximum(self._bounds(stretch, met, left)[1], left), left)
+
+        ends = stretch.ends[met]
+        return [
+            _Stretch(stretch.begins[met], until, banned),
+            _Waypoint(items, Fraction(len(met), len(stretch.begins)), done),
+            _Stretch(np.minimum(since, ends), ends, banned),
+        ]
+
+    def why_empty(self) -> Remark:
+        total, size = len(self.traces), self.settings.max_size
+        best = self._search(self.whole())[1].greedy(size)
+        if not best:
+            title = "the traces have no state between their start and their ending"
+            return Remark("support", title, "No threshold would find one.")
+        title = (
+            f"no set of up to {plural(size, 'state')} has a support of "
+            f"{spell(self.settings.support)} in {plural(total, 'trace')}"
+        )
+        hint = (
+            f"`support: {threshold_text(best, total)}` would find one; a larger `max_size` might."
+        )
+        return Remark("support", title, hint)
+
+    def _chokepoint(self, stretch: _Stretch) -> tuple[int, ...]:
+        least = least_count(self.settings.support, len(stretch.begins))
+        items, search = self._search(stretch)
+        pools = [np.flatnonzero(items >= self.first_exit), np.arange(len(items))]
+        for size in range(1, self.settings.max_size + 1):
+            for pool in filter(len, pools):
+                if cover := search.best(pool, size, least):
+                    return tuple(items[list(cover.items)].tolist())
+        return ()
+
+    def _search(self, stretch: _Stretch) -> tuple[Ints, CoverSearch]:
+        """The items that a stretch offers, and a search over their positions in that list."""
+        visits, owners, total = stretch.visits, stretch.owners, len(stretch.begins)
+        exits = np.flatnonzero(self.exit_at[visits] >= 0)
+        seen = np.concatenate((self.exit_at[visits[exits]], self.traces.states[visits]))
+        items, traces = incidence(seen, np.concatenate((owners[exits], owners)), total)
+        allowed = ~np.isin(items, np.fromiter(stretch.banned, np.int64))
+        items, which = np.unique(items[allowed], return_inverse=True)
+        places = (self.cells[items], self.in_doorway[items])
+        return items, CoverSearch(which, traces[allowed], *places, total, self.settings.max_sets)
+
+    def _bounds(self, stretch: _Stretch, met: Ints, anchors: Ints) -> tuple[Ints, Ints]:
+        """When each trace that is `met` is first and last in the state of its anchor visit."""
+        own = np.full(len(stretch.begins), -1)
+        own[met] = self.traces.states[anchors]
+        same = self.traces.states[stretch.visits] == own[stretch.owners]
+        found, first, last = _first_and_last(same, stretch.owners)
+        bounds = np.zeros((2, len(own)), dtype=np.int64)
+        bounds[:, found] = stretch.visits[first], stretch.visits[last]
+        return bounds[0, met], bounds[1, met]
+
+
+def _first_and_last(hits: Mask, owners: Ints) -> tuple[Ints, Ints, Ints]:
+    """The owners that have a hit, and the index of each one's first and last."""
+    indices = np.flatnonzero(hits)
+    found, first, counts = np.unique(owners[indices], return_index=True, return_counts=True)
+    return found, indices[first], indices[first + counts - 1]

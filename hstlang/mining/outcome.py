@@ -1,0 +1,28 @@
+"""What a miner gives back."""
+
+from attrs import frozen
+
+from hstlang.hierarchy import Hierarchy
+
+
+@frozen
+class Remark:
+    """Words for the user, about a setting."""
+
+    setting: str
+    title: str
+    hint: str
+
+
+@frozen
+class Mined:
+    hierarchy: Hierarchy
+    why_empty: Remark | None = None
+
+
+class TooMuchWork(Exception):
+    """A miner met a limit. It has no partial answer to give."""
+
+    def __init__(self, remark: Remark) -> None:
+        super().__init__(remark.title)
+        self.remark = remark

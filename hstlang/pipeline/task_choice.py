@@ -1,0 +1,83 @@
+"""Which tasks a stage or a command works on."""
+
+import re
+from collections.abc import Mapping
+
+from hstlang.diagnostics import Diagnostic, Source, fault, plural, warning
+from hstlang.language.file_scope import FileScope
+from hstlang.language.spec import Parameter, Spec, Stage, World
+from hstlang.language.terms import Constant, spell
+from hstlang.language.world_scope import WorldScope, symbols_of
+from hstlang.seeds import stream
+from hstlang.settings import OnTasks
+from hstlang.syntax import parse_expression
+from hstlang.world.axes import Value
+from hstlang.world.tasks import DEFAULT_COUNT, MOST_TASKS, Task, TaskSpace
+
+
+def stage_tasks(stage: Stage, warnings: list[Diagnostic]) -> list[Task]:
+    settings, world = stage.method, stage.world
+    assert world
+    if not isinstance(settings, OnTasks):
+        sources = [given for given in stage.inputs if isinstance(given, Stage)]
+        return sorted({task for source in sources for task in stage_tasks(source, warnings)})
+    conditions = [settings.where] if settings.where else []
+    if isinstance(settings.tasks, Stage):
+        shared = stage_tasks(settings.tasks, warnings)
+        tasks = [task for task in shared if all(map(task.meets, conditions))]
+    else:
+        space = _space(world, {})
+        count = space.size if settings.tasks == "all" else settings.tasks or DEFAULT_COUNT
+        if min(count, space.size) > MOST_TASKS:
+            title = (
+                f"`{world.name}` has {space.size:,} tasks, and a stage takes {MOST_TASKS:,} at most"
+            )
+            raise fault(title, stage.span_of("tasks"), "Give a smaller number of tasks.")
+        tasks = space.draw(count, stream(stage.seed, stage.name), conditions)
+        if isinstance(settings.tasks, int) and 0 < len(tasks) < count:
+            title = f"found only {plural(len(tasks), 'task')} to draw, not {count:,}"
+            warnings.append(warning(title, stage.span_of("tasks")))
+    if not tasks:
+        raise fault("found no task that meets this condition", stage.span_of("where"))
+    return tasks
+
+
+def default_tasks(spec: Spec, world: World, given: Mapping[str, str]) -> tuple[list[Task], int]:
+    """The tasks to check or solve, and how many that leaves out."""
+    fixed = {
+        p.name: _value(spec, world, p, given[p.name]) for p in world.parameters if p.name in given
+    }
+    space = _space(world, fixed)
+    tasks = space.draw(DEFAULT_COUNT, stream(world.seed, world.name))
+    return tasks, space.size - len(tasks)
+
+
+def _space(world: World, fixed: Mapping[str, Value]) -> TaskSpace:
+    space = TaskSpace(world, fixed)
+    if space.size:
+        return space
+    if fixed:
+        values = ", ".join(f"{name} = {spell(value)}" for name, value in fixed.items())
+        span = next(p.span for p in world.parameters if p.name in fixed)
+        raise fault(f"`{world.name}` has no task with {values}", span)
+    hint = "The domain of a task parameter is empty, or all wall."
+    raise fault(f"`{world.name}` has no task", world.parameters[-1].span, hint)
+
+
+def _value(spec: Spec, world: World, parameter: Parameter, text: str) -> Value:
+    """A value from the command line, where a mark needs no quotes and a cell no brackets."""
+    text = text.strip()
+    if parameter.kind == "place" and text in world.grid.marks:
+        text = '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    elif parameter.kind == "place" and re.fullmatch(r"\[?\d+ *, *\d+\]?", text):
+        text = f"({text.strip('[]')})"
+    node = parse_expression(Source(f"--task {parameter.name}", text))
+    problems: list[Diagnostic] = []
+    scope = WorldScope.of_tasks(FileScope(spec.path, "", problems), world)
+    term = scope.expect(node, parameter.kind, symbols=symbols_of(parameter.domain))
+    if problems:
+        raise fault(problems[0].title, problems[0].span, problems[0].hint)
+    if not isinstance(term, Constant) or (term.kind == "place" and len(term.value) != 1):
+        raise fault(f"`{parameter.name}` needs one value, such as one cell", node.span)
+    value: Value = min(term.value) if term.kind == "place" else term.value
+    return int(value) if term.kind == "number" and term.value.denominator == 1 else value  # type: ignore[arg-type]

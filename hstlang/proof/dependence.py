@@ -1,0 +1,117 @@
+"""Drops from each exit the variables, and the action, that it does not depend on."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from attrs import evolve
+
+from hstlang.arrays import Ints
+from hstlang.hierarchy import Exit, Subtask
+from hstlang.proof.verdicts import edges_landing, matching
+from hstlang.world.axes import PHASE, Axis, Value, axes_of
+from hstlang.world.tables import Tables
+
+Context = tuple[int, ...]  # the codes of the phase and the variables
+
+
+def essential(subtasks: Sequence[Subtask], tasks: Sequence[Tables]) -> list[Subtask]:
+    """A state to reach keeps the phase, and the variables that other subtasks are there to set.
+
+    Where two subtasks differ only in the rest, both keep all their variables.
+    """
+    names = [axis.name for axis in axes_of(tasks[0].world)]
+    setters = [step for step in subtasks if all(exit_.sets for exit_ in step.exits)]
+    progress = {"phase", *(name for step in setters for e in step.exits for name in e.sets)}
+    widest = [_exits(step, progress, tasks) for step in subtasks]
+    uses = Counter(map(repr, widest))
+    result = []
+    for step, exits in zip(subtasks, widest, strict=True):
+        if uses[repr(exits)] > 1:
+            exits = _exits(step, names, tasks)
+        read = {*step.variables, *(name for exit_ in exits for name in exit_.at)}
+        result.append(evolve(step, exits=exits, variables=tuple(n for n in names if n in read)))
+    return result
+
+
+def _exits(subtask: Subtask, kept: Collection[str], tasks: Sequence[Tables]) -> tuple[Exit, ...]:
+    exits = [exit_ for mined in subtask.exits if mined.sets for exit_ in _change(mined, tasks)]
+    states = [mined for mined in subtask.exits if not mined.sets]
+    for cell in dict.fromkeys(mined.cell for mined in states):
+        exits += _arrivals([mined for mined in states if mined.cell == cell], kept, tasks)
+    return tuple(exits)
+
+
+def _change(exit_: Exit, tasks: Sequence[Tables]) -> list[Exit]:
+    """The exits that say just when a step in this cell makes this change."""
+    makes: set[Context] = set()  # each starts with the action
+    misses: set[Context] = set()
+    for tables in tasks:
+        edges = edges_landing(exit_, tables)
+        origins, actions = np.divmod(tables.steps[edges], tables.actions)
+        changes = matching(exit_.sets, tables.targets[edges], tables)
+        changes &= ~matching(exit_.sets, origins, tables)
+        if changes.any():
+            steps = np.column_stack((actions, tables.states[origins, PHASE:]))
+            makes |= _rows(steps[changes])
+            misses |= _rows(steps[~changes])
+    misses -= makes
+    world, axes = tasks[0].world, axes_of(tasks[0].world)[PHASE:]
+    if not {step[1:] for step in makes} & {step[1:] for step in misses}:
+        arrival = evolve(exit_, at={**exit_.at, **exit_.sets}, action=None)
+        return _arrivals([arrival], exit_.sets, tasks)
+    exits = []
+    for action in sorted(
+        {s[0] for s in makes}, key=lambda a: (world.actions[a] != exit_.action, a)
+    ):
+        good, bad = ({step[1:] for step in steps if step[0] == action} for steps in (makes, misses))
+        columns = _telling(good, bad, range(len(axes)))
+        for context in sorted(_project(good, columns)):
+            at = _at(exit_, [axes[column] for column in columns], context)
+            exits.append(evolve(exit_, at=at, action=world.actions[action]))
+    return exits
+
+
+def _arrivals(exits: list[Exit], kept: Collection[str], tasks: Sequence[Tables]) -> list[Exit]:
+    """Of the `kept` variables, leaves those that rule out some state in the exits' one cell."""
+    first, axes = exits[0], axes_of(tasks[0].world)[PHASE:]
+    wanted = [{name: v for name, v in exit_.context.items() if name in kept} for exit_ in exits]
+    cell = _at(first, (), ())
+    if any(matching({**cell, **values}, t.starts, t).all() for values in wanted for t in tasks):
+        wanted = [dict(exit_.context) for exit_ in exits]  # or else to begin would be to arrive
+    good: set[Context] = set()
+    bad: set[Context] = set()
+    for tables in tasks:
+        there = np.flatnonzero((tables.states[:, :PHASE] == first.cell).all(axis=1))
+        states = np.concatenate((there, tables.targets[edges_landing(first, tables)]))
+        fits = np.any([matching(values, states, tables) for values in wanted], axis=0)
+        good |= _rows(tables.states[states[fits], PHASE:])
+        bad |= _rows(tables.states[states[~fits], PHASE:])
+    columns = _telling(
+        good, bad, [n for n, axis in enumerate(axes) if all(axis.name in w for w in wanted)]
+    )
+    told = [axes[column] for column in columns]
+    return [evolve(first, at=_at(first, told, codes)) for codes in sorted(_project(good, columns))]
+
+
+def _telling(good: set[Context], bad: set[Context], columns: Sequence[int]) -> list[int]:
+    """Columns that tell the good contexts from the bad, none of which can be spared."""
+    needed = list(columns)
+    for column in reversed(columns):
+        fewer = [other for other in needed if other != column]
+        if not _project(good, fewer) & _project(bad, fewer):
+            needed = fewer
+    return needed
+
+
+def _project(contexts: set[Context], columns: Sequence[int]) -> set[Context]:
+    return {tuple(context[column] for column in columns) for context in contexts}
+
+
+def _rows(array: Ints) -> set[Context]:
+    return set(map(tuple, array.tolist()))
+
+
+def _at(exit_: Exit, axes: Sequence[Axis], codes: Context) -> dict[str, Value]:
+    values = {axis.name: axis.decode(code) for axis, code in zip(axes, codes, strict=True)}
+    return {"row": exit_.at["row"], "col": exit_.at["col"], **values}

@@ -1,0 +1,1 @@
+"""Hierarchies to text: DOT, SVG and tables."""

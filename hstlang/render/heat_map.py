@@ -1,0 +1,150 @@
+"""The layout, with visits as heat and the subtasks numbered on it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from hstlang.arrays import Floats, Mask
+from hstlang.hierarchy import Hierarchy, Plan, Subtask
+from hstlang.language.grid import Grid
+from hstlang.language.terms import Cell
+from hstlang.render.canvas import Canvas, text_width
+from hstlang.render.words import FAINT, INK, condition
+
+_HEAT = ("#fff7e0", "#feeab8", "#fed98e", "#fec165", "#fda245", "#f5832e", "#e2641d", "#c44a12")
+_WALL, _BADGE = "#4a5361", "#17457a"
+_MARGIN, _LINE, _TITLE, _TEXT = 16, 19, 22, 11.5
+_LONGEST_KEY = 22
+
+
+def to_map(plan: Plan, grid: Grid, heats: Sequence[Floats]) -> str:
+    """`heats` holds the mean visits a trace to each cell, for each hierarchy."""
+    several = len(plan.hierarchies) > 1
+    longest = max(grid.height, grid.width)
+    cell = min(40, max(220 if several else 480, min(20 * longest, 900)) / longest)
+    width, height = cell * grid.width, cell * grid.height
+    keys = [_key(hierarchy) for hierarchy in plan.hierarchies]
+    entries = max(map(len, keys))
+    key_columns = max(1, math.ceil(entries / max(_LONGEST_KEY, height // _LINE)))
+    key_rows = math.ceil(entries / key_columns)
+    column_width = 44 + max((text_width(text, _TEXT) for key in keys for _, text in key), default=0)
+    titles = [hierarchy.title or plan.name for hierarchy in plan.hierarchies]
+    panel_width = max(width + key_columns * column_width, *(text_width(t, 14) for t in titles), 240)
+    panel_height = _TITLE + max(height, key_rows * _LINE) + _MARGIN
+    across = math.ceil(math.sqrt(len(keys)))
+    hottest = max(float(heat.max()) for heat in heats)
+
+    canvas = Canvas()
+    for number, (title, key, heat) in enumerate(zip(titles, keys, heats, strict=True)):
+        row, column = divmod(number, across)
+        panel = canvas.at(_MARGIN + column * (panel_width + _MARGIN), _MARGIN + row * panel_height)
+        panel.text(0, 8, title, 13, font_weight="bold")
+        _layout(panel.at(0, _TITLE, cell), grid, heat / hottest, cell)
+        _numbers(panel.at(0, _TITLE), grid, [step for step, _ in key], cell)
+        for entry, (step, text) in enumerate(key):
+            x = width + 22 + entry // key_rows * column_width
+            y = _TITLE + (entry % key_rows + 0.5) * _LINE
+            _badge(panel, x, y, str(entry + 1), step, 8)
+            panel.text(x + 14, y, text, _TEXT - 2 * step.minor, fill=FAINT if step.minor else INK)
+    bottom = _MARGIN + math.ceil(len(keys) / across) * panel_height
+    _scale(canvas.at(_MARGIN, bottom), hottest)
+    return canvas.document(_MARGIN + across * (panel_width + _MARGIN), bottom + 56)
+
+
+def _key(hierarchy: Hierarchy) -> list[tuple[Subtask, str]]:
+    def words(step: Subtask) -> str:
+        notes = [condition(step) * (not step.minor), "avoidable" * (step.verdict == "avoidable")]
+        return " · ".join(filter(None, [step.label, *notes]))
+
+    return [(step, words(step)) for step in hierarchy.steps]
+
+
+def _layout(canvas: Canvas, grid: Grid, heat: Floats, cell: float) -> None:
+    """One unit is a cell. Colour follows the square root, so that rare visits still show."""
+    levels = np.ceil(np.sqrt(heat) * len(_HEAT))
+    for level, colour in enumerate(_HEAT, 1):
+        if (levels == level).any():
+            canvas.add("path", d=_runs(levels == level), fill=colour, shape_rendering="crispEdges")
+    if cell >= 8:
+        lines = [f"M0 {row}h{grid.width}" for row in range(grid.height)]
+        lines += [f"M{col} 0v{grid.height}" for col in range(grid.width)]
+        canvas.add(
+            "path", d="".join(lines), stroke=INK, stroke_opacity=0.15, stroke_width=0.6 / cell
+        )
+    canvas.add("path", d=_runs(grid.walls), fill=_WALL, shape_rendering="crispEdges")
+    thin = [f"M{col + 1} {row}v1" for row, col in np.argwhere(grid.walls_right).tolist()]
+    thin += [f"M{col} {row + 1}h1" for row, col in np.argwhere(grid.walls_below).tolist()]
+    outline = f"M0 0h{grid.width}v{grid.height}H0z{''.join(thin)}"
+    canvas.add(
+        "path",
+        d=outline,
+        fill="none",
+        stroke=_WALL,
+        stroke_width=2.5 / cell,
+        stroke_linecap="square",
+    )
+
+
+def _runs(mask: Mask) -> str:
+    """A path that covers the cells, with a rectangle for each run of them in a row."""
+    edges = np.diff(mask.astype(np.int8), axis=1, prepend=0, append=0)
+    runs = zip(np.argwhere(edges > 0).tolist(), np.argwhere(edges < 0).tolist(), strict=True)
+    return "".join(f"M{col} {row}H{end}v1H{col}z" for (row, col), (_, end) in runs)
+
+
+def _numbers(canvas: Canvas, grid: Grid, steps: Sequence[Subtask], cell: float) -> None:
+    numbers: dict[Cell, dict[int, Subtask]] = defaultdict(dict)
+    for number, step in enumerate(steps, 1):
+        for exit_ in step.exits:
+            assert exit_.cell
+            numbers[exit_.cell][number] = step
+    for mark, cells in grid.marks.items() if cell >= 12 else ():
+        for row, col in sorted(filter(grid.is_floor, cells)):
+            size = min(cell * 0.6, cell * 1.5 / len(mark), 14)
+            if (row, col) not in numbers:
+                canvas.text(
+                    (col + 0.5) * cell, (row + 0.5) * cell, mark, size, text_anchor="middle"
+                )
+            elif cell >= 32:
+                canvas.text(col * cell + 3, row * cell + 7, mark, 9)
+    radius = float(np.clip(cell * 0.45, 8, 10))
+    for (row, col), here in sorted(numbers.items(), key=lambda pair: not _main(pair[1]).minor):
+        text = ",".join(map(str, here))
+        _badge(canvas, (col + 0.5) * cell, (row + 0.5) * cell, text, _main(here), radius)
+
+
+def _main(steps: dict[int, Subtask]) -> Subtask:
+    """Which of the subtasks in one cell gives their badge its look."""
+    return min(steps.values(), key=lambda step: (step.minor, step.verdict == "avoidable"))
+
+
+def _badge(canvas: Canvas, x: float, y: float, text: str, step: Subtask, radius: float) -> None:
+    radius *= 0.7 if step.minor else 1
+    size, solid = radius * 1.2, step.verdict != "avoidable" and not step.minor
+    width = max(2 * radius, text_width(text, size) + radius * 0.5)
+    canvas.add(
+        "rect",
+        x=x - width / 2,
+        y=y - radius,
+        width=width,
+        height=2 * radius,
+        rx=radius,
+        fill=_BADGE if solid else "white",
+        stroke="white" if solid else _BADGE,
+        stroke_width=0.5 if step.minor else 1.2,
+        stroke_dasharray="2.5 1.5" if step.verdict == "avoidable" else "none",
+    )
+    colour = "white" if solid else _BADGE
+    canvas.text(x, y, text, size, fill=colour, text_anchor="middle", font_weight="bold")
+
+
+def _scale(canvas: Canvas, hottest: float) -> None:
+    swatch = 24
+    canvas.text(0, 4, "mean visits a trace", 10, fill=FAINT)
+    for level, colour in enumerate(_HEAT):
+        canvas.add("rect", x=level * swatch, y=13, width=swatch, height=10, fill=colour)
+    for level in range(0, len(_HEAT) + 1, 2):
+        value = float(f"{hottest * (level / len(_HEAT)) ** 2:.2g}")
+        canvas.text(level * swatch, 32, f"{value:g}", 10, fill=FAINT, text_anchor="middle")

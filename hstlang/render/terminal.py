@@ -1,0 +1,60 @@
+"""Option tables for a terminal."""
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from hstlang.hierarchy import Hierarchy, Plan
+from hstlang.render.tables import OPTION_COLUMNS, Row, heading, option_rows
+
+_WAYS_SHOWN = 2
+_NUMBERS = ("support", "confidence", "mean_length")
+_SHORT = {"confidence": "conf.", "mean_length": "length"}
+_STYLES = {"required": "green", "avoidable": "yellow"}
+# What a narrow terminal leaves to the written tables, in this order.
+_SPARE = ("variables", "starts", "confidence", "mean_length")
+
+
+def print_plan(plan: Plan, console: Console) -> None:
+    for hierarchy in plan.hierarchies:
+        console.print(Text(heading(plan, hierarchy), "bold"), soft_wrap=True)
+        console.print(_table(hierarchy, console.width))
+        ways = [(s.id, s.detour.summary) for s in hierarchy.steps if s.detour and not s.minor]
+        for name, way in ways[:_WAYS_SHOWN]:
+            console.print(Text(f"A way round {name}, {way}", "dim"))
+        if len(ways) > _WAYS_SHOWN:
+            console.print(Text(f"{plan.name}.options.md has the ways round the others.", "dim"))
+        console.print()
+
+
+def _table(hierarchy: Hierarchy, width: int) -> Table:
+    rows = option_rows(hierarchy, digits=2)
+    for row, subtask in zip(rows, hierarchy.subtasks, strict=True):
+        if len(subtask.children) > 1:
+            row["children"] = f"all {len(subtask.children)}"
+        if subtask.required_in and 0 < subtask.required_in[0] < subtask.required_in[1]:
+            row["verdict"] += f" (required in {row['required_in']})"
+    shown = list(OPTION_COLUMNS[:10])
+    for spare in ("children", *_SPARE):
+        if sum(_width(column, rows) + 2 for column in shown) > width:
+            shown.remove(spare)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column in shown:
+        fixed = column in _NUMBERS or _width(column, rows) <= 12
+        table.add_column(
+            _SHORT.get(column, column),
+            justify="right" if column in _NUMBERS else "left",
+            overflow="fold",
+            no_wrap=fixed,
+        )
+    for row, subtask in zip(rows, hierarchy.subtasks, strict=True):
+        styles = {"verdict": _STYLES.get(subtask.verdict, "")}
+        cells = [Text(row[column], styles.get(column, "")) for column in shown]
+        table.add_row(*cells, style="dim" if subtask.minor else "")
+    return table
+
+
+def _width(column: str, rows: list[Row]) -> int:
+    return max(cell_len(text) for text in (_SHORT.get(column, column), *(r[column] for r in rows)))
