@@ -92,8 +92,8 @@ def apply(name: str, *values: Any) -> Any:
         if isinstance(value, Undefined):
             return value
     result = _OPERATORS[name](*values)
-    if isinstance(result, Fraction | int) and not isinstance(result, bool):
-        if abs(result.numerator) + result.denominator > _MOST_DIGITS:
+    if type(result) in (Fraction, int):
+        if max(abs(result.numerator), result.denominator) > _MOST_DIGITS:
             return Undefined("gives a number of more than 300 digits")
         return result.numerator if result.denominator == 1 else result
     return result

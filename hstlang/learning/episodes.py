@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from hstlang.arrays import Ints, offsets_of
-from hstlang.learning.kernels import ONE, Generator, Log, Model
+from hstlang.arrays import Floats, Ints, offsets_of
+from hstlang.learning.kernels import ONE, TIED, Generator, Log, Model, Values
 from hstlang.traces.trace_set import Moves, Traces
 from hstlang.world.axes import axes_of
 from hstlang.world.tables import Tables
@@ -16,10 +16,12 @@ def model_of(tables: Tables) -> Model:
     actions = np.arange(tables.actions)
     slips_to = (actions[:, None] + actions) % tables.actions
     totals = np.cumsum(np.take_along_axis(tables.slip, slips_to, axis=1), axis=1)
+    branches = len(tables.targets) > tables.size * tables.actions
     return Model(
         slip=np.rint(totals * ONE).astype(np.int64),
         slips_to=slips_to,
-        branches=len(tables.targets) > tables.size * tables.actions,
+        certain=not branches and bool(np.diag(tables.slip).min() == 1),
+        branches=branches,
         offsets=tables.offsets,
         targets=tables.targets,
         chances=tables.chances,
@@ -28,6 +30,12 @@ def model_of(tables: Tables) -> Model:
         succeeded=tables.succeeded,
         size=tables.size,
     )
+
+
+def values_of(actions: Floats) -> Values:
+    highest = actions.max(axis=1)
+    tied = (actions == highest[:, None]).sum(axis=1) > 1
+    return Values(actions, highest, np.where(tied, TIED, actions.argmax(axis=1)).astype(np.int16))
 
 
 def generator(seed: int) -> Generator:

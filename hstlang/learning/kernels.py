@@ -1,6 +1,7 @@
 """The hot loops. They share one file, since numba's cache notices no change in another.
 
 Each stops after about `_STEPS_A_CALL` steps, so that its caller can show progress or give up.
+`_nrt=False` turns off reference counting, which would cost twenty times what a step does.
 """
 
 from typing import NamedTuple
@@ -14,12 +15,14 @@ from hstlang.arrays import Floats, Ints, Mask
 Generator = NDArray[np.uint64]  # one word of SplitMix64 state
 
 ONE = 2**32  # a probability is compared with 32 random bits
+TIED = -1
 _STEPS_A_CALL = 5_000_000
 
 
 class Model(NamedTuple):
     slip: Ints  # by chosen action, the running total of its chances, with no slip first
     slips_to: Ints
+    certain: bool  # whether nothing slips and nothing branches
     branches: bool  # whether any step has several outcomes
     offsets: Ints
     targets: Ints
@@ -28,6 +31,14 @@ class Model(NamedTuple):
     starts: Ints
     succeeded: Mask
     size: int
+
+
+class Values(NamedTuple):
+    """Each state's best is kept beside its actions' values, so that a step need not look for it."""
+
+    actions: Floats
+    highest: Floats
+    best: Ints  # the action, or `TIED`
 
 
 class Log(NamedTuple):
@@ -47,6 +58,12 @@ def _random(word: np.uint64) -> tuple[np.uint64, int, int]:
 
 
 @njit(inline="always")
+def _at(index: int) -> np.uint64:
+    """An unsigned index spares numba its test for a negative one."""
+    return np.uint64(index)
+
+
+@njit(inline="always")
 def _below(bound: int, draw: int) -> int:
     return (draw * bound) >> 32
 
@@ -54,12 +71,14 @@ def _below(bound: int, draw: int) -> int:
 @njit(inline="always")
 def _step(model: Model, state: int, action: int, word: np.uint64) -> tuple[np.uint64, int, int]:
     """The action carried out, and the edge taken."""
+    if model.certain:
+        return word, action, state * len(model.slip) + action
     word, slip_draw, outcome_draw = _random(word)
-    if slip_draw >= model.slip[action, 0]:
+    if slip_draw >= model.slip[_at(action), 0]:
         slot = 1
-        while slip_draw >= model.slip[action, slot]:
+        while slip_draw >= model.slip[_at(action), _at(slot)]:
             slot += 1
-        action = model.slips_to[action, slot]
+        action = model.slips_to[_at(action), _at(slot)]
     edge = step = state * len(model.slip) + action
     if model.branches:
         edge, left = model.offsets[step], outcome_draw / ONE
@@ -70,35 +89,45 @@ def _step(model: Model, state: int, action: int, word: np.uint64) -> tuple[np.ui
 
 
 @njit(inline="always")
-def _highest(values: Floats, state: int) -> float:
-    highest: float = values[state, 0]
-    for action in range(1, values.shape[1]):
-        highest = max(highest, values[state, action])
-    return highest
+def _choose(values: Values, state: int, epsilon: int, word: np.uint64) -> tuple[np.uint64, int]:
+    """With `epsilon` any action, and else one of the best, drawn evenly."""
+    word, explore, draw = _random(word)
+    actions, action = values.actions.shape[1], np.int64(values.best[_at(state)])
+    if explore < epsilon:
+        action = _below(actions, draw)
+    elif action == TIED:
+        ties = 0
+        for other in range(actions):
+            ties += values.actions[_at(state), other] == values.highest[_at(state)]
+        skip = _below(ties, draw)
+        while skip >= 0:
+            action += 1
+            skip -= values.actions[_at(state), _at(action)] == values.highest[_at(state)]
+    return word, action  # type: ignore[return-value]
 
 
 @njit(inline="always")
-def _greedy(values: Floats, state: int, draw: int) -> int:
-    """One of the best actions, drawn evenly."""
-    highest, ties, best = _highest(values, state), 0, 0
-    for action in range(values.shape[1]):
-        if values[state, action] == highest:
-            ties += 1
-            best = action
-    if ties > 1:
-        skip = _below(ties, draw)
-        for action in range(values.shape[1]):
-            if values[state, action] == highest:
-                if skip == 0:
-                    return action
-                skip -= 1
-    return best
+def _set(values: Values, state: int, action: int, value: float) -> None:
+    old, highest = values.actions[_at(state), _at(action)], values.highest[_at(state)]
+    values.actions[_at(state), _at(action)] = value
+    if value != old and max(value, old) >= highest:
+        highest, best = values.actions[_at(state), 0], 0
+        for other in range(1, values.actions.shape[1]):
+            value = values.actions[_at(state), _at(other)]
+            best = other if value > highest else TIED if value == highest else best
+            highest = max(highest, value)
+        values.highest[_at(state)], values.best[_at(state)] = highest, best
+
+
+@njit(inline="always")
+def _note(log: Log, visit: int, state: int, chosen: int, carried: int) -> None:
+    log.states[_at(visit)], log.chosen[_at(visit)], log.carried[_at(visit)] = state, chosen, carried
 
 
 @njit(cache=True, nogil=True, _nrt=False)
 def walk(
     model: Model,
-    preferences: Floats,
+    preferences: Values,
     epsilon: int,
     max_steps: int,
     budget: int,
@@ -110,24 +139,21 @@ def walk(
 
     Gives how many succeeded, failed and were cut off, and the steps taken.
     """
-    word, actions = generator[0], len(model.slip)
+    word = generator[0]
     found = failed = cut_off = steps = begin = 0
     limit = min(budget, _STEPS_A_CALL)
     while found < len(ends) and steps < limit and begin + max_steps < len(log.states):
         word, draw, _ = _random(word)
         state, at = np.int64(model.starts[_below(len(model.starts), draw)]), begin
         while state < model.size and at - begin < max_steps:
-            word, explore, draw = _random(word)
-            action = (
-                _below(actions, draw) if explore < epsilon else _greedy(preferences, state, draw)
-            )
+            word, action = _choose(preferences, state, epsilon, word)
             word, carried, edge = _step(model, state, action, word)
-            log.states[at], log.chosen[at], log.carried[at] = state, action, carried
-            state = np.int64(model.targets[edge])
+            _note(log, at, state, action, carried)
+            state = np.int64(model.targets[_at(edge)])
             at += 1
         steps += at - begin
         if model.succeeded[state]:
-            log.states[at], log.chosen[at], log.carried[at] = state, -1, -1
+            _note(log, at, state, -1, -1)
             begin = ends[found] = at + 1
             found += 1
         elif state < model.size:
@@ -141,7 +167,7 @@ def walk(
 @njit(cache=True, nogil=True, _nrt=False)
 def learn(
     model: Model,
-    values: Floats,
+    values: Values,
     alpha: float,
     discount: float,
     epsilon: int,
@@ -155,24 +181,24 @@ def learn(
 
     Gives the episodes and steps taken, and that episode's return and length: 0 if there is none.
     """
-    word, actions = generator[0], len(model.slip)
+    word = generator[0]
     done = steps = kept = 0
     total = 0.0
     while done < episodes and steps < _STEPS_A_CALL and not kept:
         word, draw, _ = _random(word)
         state, at, total = np.int64(model.starts[_below(len(model.starts), draw)]), 0, 0.0
         while state < model.size and at < max_steps:
-            word, explore, draw = _random(word)
-            action = _below(actions, draw) if explore < epsilon else _greedy(values, state, draw)
+            word, action = _choose(values, state, epsilon, word)
             word, carried, edge = _step(model, state, action, word)
-            log.states[at], log.chosen[at], log.carried[at] = state, action, carried
-            after, reward = np.int64(model.targets[edge]), model.rewards[edge]
-            target = reward + discount * _highest(values, after)
-            values[state, action] += alpha * (target - values[state, action])
+            _note(log, at, state, action, carried)
+            after, reward = np.int64(model.targets[_at(edge)]), model.rewards[_at(edge)]
+            target = reward + discount * values.highest[_at(after)]
+            old = values.actions[_at(state), _at(action)]
+            _set(values, state, action, old + alpha * (target - old))
             state, total, at = after, total + reward, at + 1
         done, steps = done + 1, steps + at
         if model.succeeded[state] and (total, -at) > (to_beat[0], -to_beat[1]):
-            log.states[at], log.chosen[at], log.carried[at] = state, -1, -1
+            _note(log, at, state, -1, -1)
             kept = at
     generator[0] = word
     return done, steps, total, kept

@@ -19,8 +19,9 @@ _ANYTHING = (-math.inf, 0)
 
 class QLearner:
     def __init__(self, tables: Tables, settings: QLearning, max_steps: int, seed: int) -> None:
-        self.values = np.full((len(tables.states), tables.actions), float(settings.initial))
-        self.values[tables.size :] = 0
+        initial = np.full((len(tables.states), tables.actions), float(settings.initial))
+        initial[tables.size :] = 0
+        self.values = episodes.values_of(initial)
         self.episodes = self.steps = 0
         self._model = episodes.model_of(tables)
         self._rates = (

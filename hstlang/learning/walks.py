@@ -26,7 +26,7 @@ def successful_walks(
 ) -> Traces:
     """Walks that draw evenly from the `best` actions, or with `epsilon` from all."""
     model, generator = episodes.model_of(tables), episodes.generator(seed)
-    policy = (best.astype(float), episodes.threshold(epsilon))
+    policy = (episodes.values_of(best.astype(float)), episodes.threshold(epsilon))
     log = episodes.empty_log(settings.max_steps + _VISITS_A_CALL)
     logs, lengths = [], []
     found = failed = cut_off = steps = 0
