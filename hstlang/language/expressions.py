@@ -199,7 +199,7 @@ _HINTS = {
     ("text", "or"): "Write `|` between places.",
     ("place", "truth"): "To test the agent's cell, write `at PLACE` or `here in PLACE`.",
     ("text", "truth"): "To test the agent's cell, write `at PLACE` or `here in PLACE`.",
-    ("number", "truth"): "Compare it, as in `fuel > 0`.",
+    ("number", "truth"): "Write `true` or `false`, or compare it, as in `fuel > 0`.",
     ("number", "place"): 'A cell is `(row, column)`, and a mark takes quotes: "1".',
     ("list", "place"): "A cell is `(row, column)`; join places with `|`.",
     ("text", "number"): "A number takes no quotes.",

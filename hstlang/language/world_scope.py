@@ -76,7 +76,8 @@ class WorldScope(Scope):
         if text in marks:
             self.mentioned.add(text)
             return Constant("place", marks[text])
-        hint = choose_from(text, [mark for mark in marks if mark not in self.mentioned] or marks)
+        unused = [mark for mark in marks if mark not in self.mentioned]
+        hint = choose_from(f'"{text}"', [f'"{mark}"' for mark in unused or marks])
         if len(text) > 1 and set(text) <= set(marks):
             hint = "Join marks with `|`: " + " | ".join(f'"{mark}"' for mark in text) + "."
         elif text in self.declared:

@@ -28,7 +28,7 @@ Statement = TypeVar("Statement", bound=tree.Node)
 def check_world(node: tree.World, file: FileScope) -> spec.World | None:
     failures = file.failures
     world = _WorldChecker(node, file).check()
-    return world if file.failures == failures and not file.skipped else None
+    return world if file.failures == failures and node.whole else None
 
 
 class _WorldChecker:
@@ -95,7 +95,7 @@ class _WorldChecker:
             hint = f"The other is on line {found[0].span.line}."
             self.scope.fail(f"a world has only one `{word}`", other.span, hint)
         first = found[0] if found else None
-        if first is None and example and not self.file.skipped:
+        if first is None and example and self.node.whole:
             title = f"the world `{self.node.name.text}` has no `{word}`"
             self.scope.fail(title, self.node.name.span, f"Add one, such as `{example}`.")
         return first
@@ -199,7 +199,7 @@ class _WorldChecker:
         return spec.Assignment("here", place, node.span)
 
     def _needs_success(self, lines: list[tree.PhaseLine]) -> None:
-        if self.file.skipped or any(line.target.text == "success" for line in lines):
+        if not self.node.whole or any(line.target.text == "success" for line in lines):
             return
         title = f"the world `{self.node.name.text}` has no way to succeed"
         for line in lines:
@@ -210,7 +210,10 @@ class _WorldChecker:
         self.scope.fail(title, lines[-1].target.span if lines else self.node.name.span, hint)
 
     def _needs_every_mark(self, drawing: Drawing) -> None:
+        # After another fault, a mark may stand in text that was never checked.
+        unchecked = self.node.span.source.text if self.file.failures else ""
         for mark, span in drawing.first_drawn.items():
-            if mark not in self.scope.mentioned and f'"{mark}' not in self.file.skipped:
+            written = f'"{mark}"' in unchecked or f'"{mark}' in self.file.skipped
+            if mark not in self.scope.mentioned and not written:
                 hint = f'Say what it is: `walls "{mark}"`, `floor "{mark}"`, or use it in a rule.'
                 self.scope.fail(f'the mark "{mark}" is drawn but never mentioned', span, hint)

@@ -67,7 +67,7 @@ def best_episodes(
         advance((learner.episodes - before) / settings.episodes)
     if len(kept) < settings.keep:
         title = (
-            f"only {len(kept):,} of {plural(settings.episodes, 'episode')} succeeded, "
+            f"{len(kept):,} of {plural(settings.episodes, 'episode')} succeeded, "
             f"and `keep` is {settings.keep:,}{tables.task.aside()}"
         )
         hint = (

@@ -25,6 +25,11 @@ def successful_walks(
     advance: Callable[[float], None],
 ) -> Traces:
     """Walks that draw evenly from the `best` actions, or with `epsilon` from all."""
+    if (shortest := tables.shortest_success()) > settings.max_steps:
+        title = (
+            f"success takes at least {shortest:,} steps, and `max_steps` is {settings.max_steps:,}"
+        )
+        raise fault(title + tables.task.aside(), span, "Raise `max_steps` well beyond that.")
     model, generator = episodes.model_of(tables), episodes.generator(seed)
     policy = (episodes.values_of(best.astype(float)), episodes.threshold(epsilon))
     log = episodes.empty_log(settings.max_steps + _VISITS_A_CALL)
@@ -41,11 +46,11 @@ def successful_walks(
         advance(tally[0] / settings.count)
     if found < settings.count:
         title = (
-            f"only {found:,} of the {plural(settings.count, 'walk')} wanted succeeded within the "
+            f"{found:,} of the {plural(settings.count, 'walk')} wanted succeeded within the "
             f"budget of {settings.budget:,} steps{tables.task.aside()}"
         )
         hint = (
-            f"Success can be reached, in {plural(tables.shortest_success(), 'step')}, but "
+            f"Success can be reached, in {plural(shortest, 'step')}, but "
             f"{plural(cut_off, 'walk')} ran out of steps and {failed:,} failed.\n"
             f"Raise {'`max_steps` or ' * (cut_off > 0)}`budget`, or "
         )

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 from attrs import evolve
 
-from hstlang.arrays import Ints, ranges
+from hstlang.arrays import Ints
 from hstlang.hierarchy import ROOT, Subtask
 from hstlang.mining.visits import NEVER, incidence
 from hstlang.traces import Traces
@@ -25,24 +25,28 @@ def assemble(traces: Traces, subtasks: Sequence[Subtask], times: Ints) -> tuple[
         mean_length=Fraction(traces.steps, len(traces)),
         variables=tuple(axis.name for axis in traces.axes),
     )
+    size = len(subtasks)
+    # Legs tile the traces. The last of each, and any to what it never does, belong to no subtask.
     order = np.argsort(times, axis=0, kind="stable")
     ends = np.take_along_axis(times, order, axis=0)
-    begins = np.vstack((traces.offsets[:-1], ends))[:-1]
     done = ends != NEVER
-    owners, lengths = order[done], (ends - begins)[done]
-    visits, legs = ranges(begins[done], lengths), np.repeat(owners, lengths)
-    before, after = traces.states[visits], traces.states[visits + 1]
-    size = len(subtasks)
+    last = traces.offsets[1:] - 1
+    cuts = np.vstack((traces.offsets[:-1], np.minimum(ends, last), last + 1))
+    lengths = np.diff(cuts, axis=0).T.ravel()
+    owners = np.vstack((np.where(done, order, size), [size] * len(traces))).T.ravel()
+    legs = np.repeat(owners.astype(np.int32), lengths)
 
-    changes = [
-        np.bincount(legs[column[before] != column[after]], minlength=size) > 0
-        for column in np.ascontiguousarray(traces.table.T)
-    ]
-    state_legs, states = incidence(legs, before, len(traces.table))
+    changes = []
+    for column in traces.table.T:
+        values = column.astype(np.int32)[traces.states]
+        changed = np.zeros(size + 1, dtype=bool)
+        changed[legs[:-1][values[:-1] != values[1:]]] = True
+        changes.append(changed)
+    state_legs, states = incidence(legs, traces.states, len(traces.table))
     bounds = np.searchsorted(state_legs, np.arange(size + 1))
-    steps, walkers = np.bincount(legs, minlength=size), np.bincount(owners, minlength=size)
+    steps, walkers = np.bincount(owners, lengths), np.bincount(owners)
     levels = np.full(size, size)
-    np.minimum.at(levels, owners, np.nonzero(done)[0])
+    np.minimum.at(levels, order[done], np.nonzero(done)[0])
     telling = _telling_columns(traces)
     completed = [root]
     for number, subtask in enumerate(subtasks):

@@ -17,7 +17,14 @@ def least_count(share: Fraction, total: int) -> int:
 
 def incidence(items: Ints, traces: Ints, trace_count: int) -> tuple[Ints, Ints]:
     """The distinct pairs of an item and a trace, sorted by item."""
-    pairs = np.sort(items.astype(np.int64) * trace_count + traces)
+    pairs = items.astype(np.int64)
+    pairs *= trace_count
+    pairs += traces
+    if len(pairs) and (size := pairs.max() + 1) <= 8 * len(pairs):
+        seen = np.zeros(size, dtype=bool)
+        seen[pairs] = True
+        return np.divmod(np.flatnonzero(seen), trace_count)
+    pairs.sort()
     return np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], trace_count)
 
 

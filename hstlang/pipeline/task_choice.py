@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from hstlang.diagnostics import Diagnostic, Source, fault, plural, warning
 from hstlang.language.file_scope import FileScope
 from hstlang.language.spec import Parameter, Spec, Stage, World
-from hstlang.language.terms import Constant, spell
+from hstlang.language.terms import TRUE, Constant, spell
 from hstlang.language.world_scope import WorldScope, symbols_of
 from hstlang.seeds import stream
 from hstlang.settings import OnTasks
@@ -21,19 +21,20 @@ def stage_tasks(stage: Stage, warnings: list[Diagnostic]) -> list[Task]:
     if not isinstance(settings, OnTasks):
         sources = [given for given in stage.inputs if isinstance(given, Stage)]
         return sorted({task for source in sources for task in stage_tasks(source, warnings)})
-    conditions = [settings.where] if settings.where else []
+    where = settings.where or TRUE
     if isinstance(settings.tasks, Stage):
         shared = stage_tasks(settings.tasks, warnings)
-        tasks = [task for task in shared if all(map(task.meets, conditions))]
+        tasks = [task for task in shared if task.meets(where)]
     else:
-        space = _space(world, {})
+        _space(world, {})  # a world with no task at all is another fault
+        space = TaskSpace(world, where=where)
         count = space.size if settings.tasks == "all" else settings.tasks or DEFAULT_COUNT
         if min(count, space.size) > MOST_TASKS:
             title = (
                 f"`{world.name}` has {space.size:,} tasks, and a stage takes {MOST_TASKS:,} at most"
             )
             raise fault(title, stage.span_of("tasks"), "Give a smaller number of tasks.")
-        tasks = space.draw(count, stream(stage.seed, stage.name), conditions)
+        tasks = space.draw(count, stream(stage.seed, stage.name))
         if isinstance(settings.tasks, int) and 0 < len(tasks) < count:
             title = f"found only {plural(len(tasks), 'task')} to draw, not {count:,}"
             warnings.append(warning(title, stage.span_of("tasks")))

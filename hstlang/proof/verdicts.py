@@ -13,13 +13,13 @@ from hstlang.world.tables import Path, Tables
 
 
 def judged(subtask: Subtask, tasks: Sequence[Tables]) -> Subtask:
-    ways = [(tables, way) for tables in tasks if (way := way_round(subtask.exits, tables))]
+    ways = [way for tables in tasks if (way := way_round(subtask.exits, tables))]
     required_in = (len(tasks) - len(ways), len(tasks))
     if not ways:
         return evolve(subtask, verdict="required", required_in=required_in)
-    tables, way = min(ways, key=lambda pair: len(pair[1].actions))
-    summary = f"{way}{tables.task.aside()}"
-    detour = Detour(dict(tables.task.values), way.states, way.actions, summary)
+    way = min(ways, key=lambda way: len(way.actions))
+    task, states = way.tables.task, tuple(map(way.tables.values, way.states))
+    detour = Detour(dict(task.values), states, way.actions, f"{way}{task.aside()}")
     return evolve(subtask, verdict="avoidable", required_in=required_in, detour=detour)
 
 

@@ -1,10 +1,12 @@
 """Parsing, which goes on past each mistake so that one pass finds them all."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from attrs import evolve
 from lark import Lark, Token, UnexpectedInput
 from lark.lark import PostLex
 from lark.lexer import PatternRE, PatternStr, TerminalDef
@@ -24,7 +26,7 @@ def parse(source: Source) -> tree.File:
     while len(faults) < _MOST_MISTAKES and not draft.abandoned:
         try:
             declarations = build(_parser().parse(draft.text, "start"), source)
-            return tree.File(declarations, tuple(faults), draft.skipped)
+            return tree.File(_with_gaps_marked(declarations, draft), tuple(faults), draft.skipped)
         except UnexpectedInput as error:
             faults.append(draft.close_bracket(error) or _skip(error, draft))
         except HstError as error:
@@ -39,6 +41,17 @@ def parse_expression(source: Source) -> tree.Expression:
     except UnexpectedInput as error:
         raise HstError(explain(error, source, _spellings())) from None
     return expression
+
+
+def _with_gaps_marked(declarations: tuple[tree.Node, ...], draft: Draft) -> tuple[tree.Node, ...]:
+    """A skipped line counts against the declaration above it, unless it was one itself."""
+    lines, marked = draft.source.text.split("\n"), list(declarations)
+    for line in draft.skipped_lines:
+        above = bisect(declarations, line, key=lambda node: node.span.line) - 1
+        is_declaration = re.match(r"(?!var |place )\w+ +\w+ *[={]", lines[line - 1])
+        if above >= 0 and isinstance(world := marked[above], tree.World) and not is_declaration:
+            marked[above] = evolve(world, whole=False)
+    return tuple(marked)
 
 
 def _skip(error: UnexpectedInput, draft: Draft) -> Diagnostic:

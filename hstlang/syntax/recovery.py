@@ -14,6 +14,7 @@ class Draft:
         self.source = source
         self.text = source.text
         self.skipped = ""
+        self.skipped_lines: list[int] = []
         self.abandoned = False  # nothing after the last mistake can be trusted
 
     def close_bracket(self, error: UnexpectedInput) -> Diagnostic | None:
@@ -49,6 +50,7 @@ class Draft:
         while last + 1 < len(code) and _goes_on(code[first : last + 1], code[last + 1]):
             last += 1
         before = self.text
+        self.skipped_lines.append(first + 1)
         self.skipped += "\n".join(lines[first : last + 1]) + "\n"
         # A brace that closes a block begun further up must stay.
         others = code[:first] + code[last + 1 :]

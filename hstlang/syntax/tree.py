@@ -213,6 +213,7 @@ class Import(Node):
 class World(Node):
     name: Name
     statements: tuple[Node, ...]
+    whole: bool = True  # false where one of its statements did not parse
 
 
 @frozen

@@ -11,7 +11,7 @@ from hstlang.language.terms import Cell, Kind
 
 Value = int | bool | str | Cell
 
-ROW, COL, PHASE = 0, 1, 2
+PHASE = 2  # a state's row and column come before it, and its variables after
 
 
 @frozen

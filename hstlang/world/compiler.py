@@ -215,6 +215,6 @@ def _nearest_fault(tables: Tables, batches: list[Steps], steps: Ints) -> HstErro
     action = int(np.argmax(broken[state] >= 0))
     found, path = faults[broken[state, action]], tables.path(state, via)
     path = evolve(path, actions=(*path.actions, tables.world.actions[action]))
-    values = ", ".join(f"{name} = {spell(value)}" for name, value in path.states[-1].items())
+    values = ", ".join(f"{name} = {spell(value)}" for name, value in tables.values(state).items())
     hint = f"A path to it, {path}\nBefore its last step: {values}"
     return fault(found.title + tables.task.aside(), found.span, hint)

@@ -4,10 +4,11 @@ import numpy as np
 
 from hstlang.arrays import Mask
 from hstlang.diagnostics import Diagnostic, either, warning
-from hstlang.language.terms import spell
 from hstlang.world.axes import PHASE
 from hstlang.world.solver import Solution
 from hstlang.world.tables import Tables
+
+_MOST_FLOWS = 10**9
 
 
 def examine(tables: Tables, solution: Solution) -> Diagnostic | None:
@@ -22,13 +23,41 @@ def examine(tables: Tables, solution: Solution) -> Diagnostic | None:
     if (dawdling := tables.starts[can_succeed & ~finishes]).size:
         everywhere = not (can_succeed & finishes).any()
         return _never_finishes(tables, solution.best, int(dawdling[0]), everywhere)
+    if can_succeed.any() and _only_slips_out(tables, solution.best, ended):
+        return _never_finishes(tables, solution.best, int(tables.starts[can_succeed][0]), True)
     if not can_succeed.all():
-        cell = _cell(tables, int(tables.starts[~can_succeed][0]))
+        cell = tables.cell(tables.starts[~can_succeed][0])
         return warning(f"an episode that starts at {cell} cannot succeed{aside}", world.start.span)
     if not np.isin(tables.starts, tables.backward(tables.succeeded, usable)).any():
         title = f"the best policy of `{world.name}` ends in failure, never in success{aside}"
         return warning(title, world.span, "Make success pay more, or failure cost more.")
     return None
+
+
+def _only_slips_out(tables: Tables, best: Mask, ended: Mask) -> bool:
+    """Whether the best policy aims never to finish, and slip seldom makes it.
+
+    Aim alone says too little: on a frozen lake the best policy walks into walls, to slip safely.
+    """
+    if np.isin(tables.starts, tables.backward(ended, best.ravel()[tables.steps])).any():
+        return False
+    horizon = max(1000, 50 * tables.shortest_success(), int(10 / (1 - tables.world.discount)))
+    policy = best / best.sum(axis=1, keepdims=True)
+    flows = (policy @ tables.slip).ravel()[tables.steps] * tables.chances
+    edges = np.flatnonzero(flows)
+    if horizon * len(edges) > _MOST_FLOWS:
+        return False
+    origins, targets, flows = (
+        tables.steps[edges] // tables.actions,
+        tables.targets[edges],
+        flows[edges],
+    )
+    going = np.bincount(tables.starts, minlength=len(ended)) / len(tables.starts)
+    for _ in range(horizon):
+        going = np.bincount(targets, going[origins] * flows, len(ended))
+        if going[: tables.size].sum() < 0.5:
+            return False
+    return True
 
 
 def _no_way(tables: Tables) -> Diagnostic:
@@ -63,18 +92,14 @@ def _never_finishes(tables: Tables, best: Mask, start: int, everywhere: bool) ->
     state, action = divmod(richest, tables.actions)
     line, pay = tables.paid_by[richest], tables.rewards[tables.offsets[richest]]
     hint = (
-        f"It does better to repeat `{world.actions[action]}` at {_cell(tables, state)} for ever, "
+        f"It does better to repeat `{world.actions[action]}` at {tables.cell(state)} for ever, "
         f"which pays {pay:g}.\nPay for `progress` only, make every other step cost something, "
         "or make success pay more."
     )
-    origin = "" if everywhere else f" from {_cell(tables, start)}"
+    origin = "" if everywhere else f" from {tables.cell(start)}"
     return Diagnostic(
         f"the best policy of `{world.name}` never finishes{origin}{tables.task.aside()}",
         world.rewards[line].trigger.span if line >= 0 else world.span,
         hint,
         "error" if everywhere else "warning",
     )
-
-
-def _cell(tables: Tables, state: int) -> str:
-    return spell(tuple(tables.states[state, :PHASE].tolist()))

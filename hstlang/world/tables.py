@@ -10,7 +10,7 @@ from attrs import frozen
 
 from hstlang.arrays import Floats, Ints, Mask, offsets_of, owners
 from hstlang.language.spec import World
-from hstlang.language.terms import spell
+from hstlang.language.terms import Cell, spell
 from hstlang.world.axes import PHASE, Value, axes_of
 from hstlang.world.search import SOURCE, search
 from hstlang.world.tasks import Task
@@ -63,6 +63,10 @@ class Tables:
         pairs = zip(axes_of(self.world), self.states[state].tolist(), strict=True)
         return {axis.name: axis.decode(code) for axis, code in pairs}
 
+    def cell(self, state: int) -> Cell:
+        row, col = self.states[state, :PHASE].tolist()
+        return row, col
+
     def forward(self, sources: Ints, usable: Mask | None = None) -> tuple[Ints, Ints]:
         """The states reached from some sources, nearest first, and the edge that reaches each."""
         usable = np.ones(len(self.targets), dtype=bool) if usable is None else usable
@@ -82,7 +86,7 @@ class Tables:
             origin, action = divmod(int(self.steps[via[states[-1]]]), self.actions)
             states.append(origin)
             actions.append(self.world.actions[action])
-        return Path(tuple(map(self.values, reversed(states))), tuple(reversed(actions)))
+        return Path(self, tuple(reversed(states)), tuple(reversed(actions)))
 
     def way_to_success(self, starts: Ints, usable: Mask | None = None) -> Path | None:
         """A shortest path from one of the starts to success, along usable edges."""
@@ -103,10 +107,11 @@ class Tables:
 
 @frozen
 class Path:
-    states: tuple[dict[str, Value], ...]
+    tables: Tables
+    states: tuple[int, ...]
     actions: tuple[str, ...]  # as carried out, after any slip
 
     def __str__(self) -> str:
         runs = [(action, len(list(run))) for action, run in groupby(self.actions)]
         steps = ", ".join(action + (f" ×{n}" if n > 1 else "") for action, n in runs)
-        return f"from {spell((self.states[0]['row'], self.states[0]['col']))}: {steps}"
+        return f"from {spell(self.tables.cell(self.states[0]))}: {steps}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -11,7 +12,7 @@ from attrs import frozen
 
 from hstlang.diagnostics import fault
 from hstlang.language.spec import Parameter, World
-from hstlang.language.terms import Term, Undefined, evaluate, spell
+from hstlang.language.terms import MOST_CELLS, TRUE, Operation, Term, Undefined, evaluate, spell
 from hstlang.world.axes import Value, as_read
 
 DEFAULT_COUNT = 16
@@ -37,20 +38,35 @@ class Task:
 
 
 class TaskSpace:
-    """The tasks of a world, in order. `fixed` holds some parameters to one value each."""
+    """The tasks of a world, in order. `fixed` holds some parameters to one value each.
 
-    def __init__(self, world: World, fixed: Mapping[str, Value] | None = None) -> None:
+    The parts of `where` that read one parameter narrow its domain, and so count towards `size`.
+    """
+
+    def __init__(
+        self, world: World, fixed: Mapping[str, Value] | None = None, where: Term = TRUE
+    ) -> None:
         self._world = world
-        self._fixed = fixed or {}
+        self._where = where
+        self._tests: dict[str, list[Term]] = defaultdict(list)
+        for part in _conjuncts(where):
+            if len(part.reads) == 1:
+                self._tests[min(part.reads)].append(part)
+        self._fixed = dict(fixed or {})
         self._counts: dict[tuple[Any, ...], int] = {}
         self._constant_domains: dict[str, Sequence[Value]] = {}
         self.size = self._count(Task())
 
-    def draw(self, count: int, seed: int, conditions: Sequence[Term] = ()) -> list[Task]:
-        """Up to `count` distinct tasks that meet any one of the conditions, in order."""
+    def draw(self, count: int, seed: int) -> list[Task]:
+        """Up to `count` distinct tasks that meet the condition, in order."""
         tasks = map(self._task, islice(_shuffled(self.size, random.Random(seed)), MOST_TASKS))
-        fitting = (task for task in tasks if not conditions or any(map(task.meets, conditions)))
-        return sorted(islice(fitting, count))
+        drawn = sorted(islice((task for task in tasks if task.meets(self._where)), count))
+        if len(drawn) < count and self.size > MOST_TASKS:
+            title = f"of {MOST_TASKS:,} tasks tried, only {len(drawn):,} meet the condition"
+            raise fault(
+                title, self._world.parameters[-1].span, "Narrow the tasks' domains instead."
+            )
+        return drawn
 
     def _task(self, index: int) -> Task:
         task = Task()
@@ -80,7 +96,7 @@ class TaskSpace:
         return self._counts[key]
 
     def _count_from(self, parameter: Parameter, task: Task, last: bool) -> int:
-        if last and parameter.kind == "place" and parameter.name not in self._fixed:
+        if last and parameter.kind == "place" and parameter.name not in (self._fixed | self._tests):
             return len(self._evaluate(parameter, task) & self._world.grid.floor)
         domain = self._domain(parameter, task)
         if not self._shapes_others(parameter):
@@ -102,6 +118,8 @@ class TaskSpace:
         if parameter.name in self._fixed:
             value = self._fixed[parameter.name]
             domain = [value] if value in domain else []
+        for test in self._tests.get(parameter.name, ()) if len(domain) <= MOST_CELLS else ():
+            domain = [value for value in domain if Task(((parameter.name, value),)).meets(test)]
         if not parameter.domain.reads:
             self._constant_domains[parameter.name] = domain
         return domain
@@ -111,6 +129,12 @@ class TaskSpace:
         if isinstance(domain, Undefined):
             raise fault(f"this domain {domain.cause}{task.aside()}", parameter.span)
         return domain
+
+
+def _conjuncts(condition: Term) -> list[Term]:
+    if isinstance(condition, Operation) and condition.operator == "and":
+        return [part for operand in condition.operands for part in _conjuncts(operand)]
+    return [condition]
 
 
 def _extended(task: Task, parameter: Parameter, value: Value) -> Task:

@@ -72,17 +72,25 @@ def test_draws_are_distinct_reproducible_and_even(tmp_path):
         assert sum(task in draw for draw in draws) == pytest.approx(400 * 4 / len(tasks), rel=0.3)
 
 
-def test_a_draw_keeps_to_the_tasks_that_meet_any_condition(tmp_path):
+def test_a_draw_keeps_to_the_tasks_that_meet_the_condition(tmp_path):
     parameters = "a in floor; b in 1..3; c in {red, green}"
-    conditions = "rewards { when a in (0, 0..2) and b > 1: 1\n when b == 1 and c == red: 1 }"
-    world = world_with(tmp_path, parameters, more=conditions)
-    terms = [line.trigger.condition for line in world.rewards]
+    condition = "rewards { when a in (0..1, 0..2) and (b > 1 or c == red): 1 }"
+    world = world_with(tmp_path, parameters, more=condition)
     fitting = {
-        (a, b, c) for a, b, c in SPACES[parameters] if (a[0] == 0 and b > 1) or (b, c) == (1, "red")
+        (a, b, c)
+        for a, b, c in SPACES[parameters]
+        if a[0] < 2 and a[1] < 3 and (b > 1 or c == "red")
     }
-    space = TaskSpace(world)
-    assert listed(space.draw(space.size, 0, terms)) == sorted(fitting)
-    assert len(set(listed(space.draw(5, 0, terms))) & fitting) == 5
+    space = TaskSpace(world, where=world.rewards[0].trigger.condition)
+    assert listed(space.draw(space.size, 0)) == sorted(fitting)
+    assert len(set(listed(space.draw(5, 0))) & fitting) == 5
+
+
+def test_one_task_in_millions_is_found_by_narrowing_the_domains(tmp_path):
+    condition = "rewards { when a == (3, 3) and b == (60, 7): 1 }"
+    world = world_with(tmp_path, "a in floor; b in floor", layout="70 by 70", more=condition)
+    space = TaskSpace(world, where=world.rewards[0].trigger.condition)
+    assert listed(space.draw(16, 0)) == [((3, 3), (60, 7))]
 
 
 def test_a_vast_space_is_counted_and_drawn_from_without_being_listed(tmp_path):

@@ -1,0 +1,33 @@
+from textwrap import dedent
+from typing import NamedTuple
+
+import pytest
+
+from hstlang.cli import execute
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a file into an empty working folder, and gives its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(text, name="spec.hst"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else dedent(text).encode())
+        return name
+
+    return write
+
+
+@pytest.fixture
+def hst(write, capfd):
+    def hst(*arguments):
+        return Finished(execute([str(argument) for argument in arguments]), *capfd.readouterr())
+
+    return hst
