@@ -2,7 +2,7 @@ PYTHON ?= $(shell for p in python3.11 python3; do $$p -c '' 2>/dev/null && echo 
 SPEC ?= specs/keys_chain.hst
 BIN := .venv/bin
 
-.PHONY: run test lint bench clean
+.PHONY: run test lint bench docs clean
 
 run: .venv/has-core
 	$(BIN)/hst run $(SPEC)
@@ -18,6 +18,11 @@ lint: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/q_learning.py
 	$(BIN)/python benchmarks/specs.py
+
+docs: .venv/has-core
+	$(BIN)/python -m hstlang.settings.reference > docs/settings.md
+	$(BIN)/hst run specs/two_keys.hst
+	cp out/two_keys/plan.svg out/two_keys/plan.map.svg docs/pictures/
 
 clean:
 	rm -rf .venv out

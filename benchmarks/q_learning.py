@@ -1,6 +1,7 @@
 """Q-learning on Taxi: hstlang beside Gymnasium with a NumPy loop, and beside a JAX scan.
 
-All three learn the trips to one destination, from the same tables with the same settings. Each must reach the optimal value before its time counts.
+All three learn the trips to one destination, with the same settings. Each must reach the optimal
+value before its time counts.
 """
 
 import time

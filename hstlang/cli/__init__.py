@@ -1,5 +1,6 @@
 """The `hst` command: a thin shell over the Python API."""
 
+import io
 import os
 import sys
 
@@ -12,6 +13,8 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(execute(sys.argv[1:]))
 
 

@@ -38,6 +38,16 @@ class Exit:
         """The values in `at` that do not say where it is."""
         return {n: v for n, v in self.at.items() if self.cell and n not in ("row", "col")}
 
+    @property
+    def makes(self) -> Values:
+        """The values in `at` that reaching it brings about."""
+        return {} if self.action else {n: v for n, v in self.context.items() if n in self.sets}
+
+    @property
+    def conditions(self) -> Values:
+        """The values in `at` that must hold beforehand."""
+        return {name: value for name, value in self.context.items() if name not in self.makes}
+
 
 @frozen
 class Detour:

@@ -92,11 +92,14 @@ def apply(name: str, *values: Any) -> Any:
         if isinstance(value, Undefined):
             return value
     result = _OPERATORS[name](*values)
-    if type(result) in (Fraction, int):
-        if max(abs(result.numerator), result.denominator) > _MOST_DIGITS:
-            return Undefined("gives a number of more than 300 digits")
-        return result.numerator if result.denominator == 1 else result
-    return result
+    return _tidied(result) if type(result) in (Fraction, int) else result
+
+
+def _tidied(number: Fraction | int) -> Fraction | int | Undefined:
+    """Whole numbers stay ints, which are many times faster than fractions."""
+    if not -_MOST_DIGITS < number.numerator < _MOST_DIGITS or number.denominator > _MOST_DIGITS:
+        return Undefined("gives a number of more than 300 digits")
+    return number.numerator if number.denominator == 1 else number
 
 
 def _span(low: Fraction | int, high: Fraction | int) -> range | Undefined:

@@ -29,48 +29,46 @@ def assemble(traces: Traces, subtasks: Sequence[Subtask], times: Ints) -> tuple[
     # Legs tile the traces. The last of each, and any to what it never does, belong to no subtask.
     order = np.argsort(times, axis=0, kind="stable")
     ends = np.take_along_axis(times, order, axis=0)
-    done = ends != NEVER
-    last = traces.offsets[1:] - 1
+    done, last = ends != NEVER, traces.offsets[1:] - 1
     cuts = np.vstack((traces.offsets[:-1], np.minimum(ends, last), last + 1))
     lengths = np.diff(cuts, axis=0).T.ravel()
-    owners = np.vstack((np.where(done, order, size), [size] * len(traces))).T.ravel()
+    owners = np.vstack((np.where(done, order, size), np.full(len(traces), size))).T.ravel()
     legs = np.repeat(owners.astype(np.int32), lengths)
 
-    changes = []
-    for column in traces.table.T:
-        values = column.astype(np.int32)[traces.states]
-        changed = np.zeros(size + 1, dtype=bool)
-        changed[legs[:-1][values[:-1] != values[1:]]] = True
-        changes.append(changed)
-    state_legs, states = incidence(legs, traces.states, len(traces.table))
-    bounds = np.searchsorted(state_legs, np.arange(size + 1))
-    steps, walkers = np.bincount(owners, lengths), np.bincount(owners)
     levels = np.full(size, size)
     np.minimum.at(levels, order[done], np.nonzero(done)[0])
-    telling = _telling_columns(traces)
+    steps, walkers = np.bincount(owners, lengths), np.bincount(owners)
+    changes = {axis.name: _changed_in(traces, n, legs) for n, axis in enumerate(traces.axes)}
+    state_legs, states = incidence(legs, traces.states, len(traces.table))
+    bounds = np.searchsorted(state_legs, np.arange(size + 1))
+    telling = _telling_axes(traces)
     completed = [root]
     for number, subtask in enumerate(subtasks):
-        rows = traces.table[states[bounds[number] : bounds[number + 1]]]
-        decoded = [
-            list(map(a.decode, c)) for a, c in zip(traces.axes, rows.T.tolist(), strict=True)
-        ]
-        shared = [column for column in telling if len(set(decoded[column])) == 1]
-        changed = [a.name for a, by in zip(traces.axes, changes, strict=True) if by[number]]
+        columns = traces.table[states[bounds[number] : bounds[number + 1]]].T.tolist()
+        values = {a.name: list(map(a.decode, c)) for a, c in zip(traces.axes, columns, strict=True)}
+        changed = tuple(name for name, legs_of in changes.items() if number in legs_of)
         completed.append(
             evolve(
                 subtask,
                 level=int(levels[number]),
                 mean_length=Fraction(int(steps[number]), int(walkers[number])),
-                variables=tuple(changed) if traces.moves else root.variables,
-                start={traces.axes[column].name: decoded[column][0] for column in shared},
-                states=tuple(zip(*decoded, strict=True)),
+                variables=changed if traces.moves else root.variables,
+                start={name: values[name][0] for name in telling if len(set(values[name])) == 1},
+                states=tuple(zip(*values.values(), strict=True)),
             )
         )
     return tuple(completed)
 
 
-def _telling_columns(traces: Traces) -> list[int]:
-    """The columns, other than position, that take several values before the endings."""
+def _changed_in(traces: Traces, column: int, legs: Ints) -> set[int]:
+    """The legs in which some step changes a column."""
+    values = traces.table[:, column].astype(np.int32)[traces.states]
+    return set(np.flatnonzero(np.bincount(legs[:-1][values[:-1] != values[1:]])).tolist())
+
+
+def _telling_axes(traces: Traces) -> list[str]:
+    """The variables, other than position, that take several values before the endings."""
     living = np.ones(len(traces.table), dtype=bool)
     living[traces.states[traces.offsets[1:] - 1]] = False
-    return [n for n in range(PHASE, len(traces.axes)) if np.ptp(traces.table[living, n])]
+    columns = range(PHASE, len(traces.axes))
+    return [traces.axes[n].name for n in columns if np.ptp(traces.table[living, n])]

@@ -108,11 +108,14 @@ def _starts(subtask: Subtask) -> str:
 
 
 def _ends(subtask: Subtask) -> str:
-    by_condition: dict[str, list[Exit]] = {}
+    by_ending: dict[str, list[Exit]] = {}
     for exit_ in subtask.exits:
-        by_condition.setdefault(assignments(exit_.context), []).append(exit_)
-    parts = [describe(exits) + f" when {when}" * bool(when) for when, exits in by_condition.items()]
-    return "; or ".join(parts) or "success"
+        when, makes = assignments(exit_.conditions), assignments(exit_.makes)
+        ending = f" when {when}" * bool(when) + f", making {makes}" * bool(makes)
+        by_ending.setdefault(ending, []).append(exit_)
+    return (
+        "; or ".join(describe(exits) + ending for ending, exits in by_ending.items()) or "success"
+    )
 
 
 def _decimal(share: Fraction, digits: int) -> str:

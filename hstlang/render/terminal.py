@@ -10,6 +10,7 @@ from hstlang.hierarchy import Hierarchy, Plan
 from hstlang.render.tables import OPTION_COLUMNS, Row, heading, option_rows
 
 _WAYS_SHOWN = 2
+_WRAPS_AT = 36
 _NUMBERS = ("support", "confidence", "mean_length")
 _SHORT = {"confidence": "conf.", "mean_length": "length"}
 _STYLES = {"required": "green", "avoidable": "yellow"}
@@ -38,7 +39,7 @@ def _table(hierarchy: Hierarchy, width: int) -> Table:
             row["verdict"] += f" (required in {row['required_in']})"
     shown = list(OPTION_COLUMNS[:10])
     for spare in ("children", *_SPARE):
-        if sum(_width(column, rows) + 2 for column in shown) > width:
+        if sum(min(_width(column, rows), _WRAPS_AT) + 2 for column in shown) > width:
             shown.remove(spare)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in shown:

@@ -27,7 +27,7 @@ def percent(share: Fraction) -> str:
 
 def condition(subtask: Subtask) -> str:
     """What all of a subtask's exits ask besides their cell, in few words."""
-    first, *others = [exit_.context for exit_ in subtask.exits] or [{}]
+    first, *others = [exit_.conditions for exit_ in subtask.exits] or [{}]
     shared = {n: v for n, v in first.items() if all(other.get(n) == v for other in others)}
     words = []
     for name, value in shared.items():

@@ -23,6 +23,8 @@ class Method:
 
 @frozen
 class QLearning(Method):
+    """Flat Q-learning, epsilon-greedy with ties drawn evenly."""
+
     kind, name, inputs = "agent", "q_learning", ("world",)
 
     alpha: Fraction = setting(Share(), Fraction(1, 10), "The learning rate.")
@@ -32,7 +34,7 @@ class QLearning(Method):
 
 @frozen
 class OnTasks(Method):
-    tasks: Any = setting(Tasks(), None, "`all`, a number or a stage. Left out: all, up to 16.")
+    tasks: Any = setting(Tasks(), None, "Which tasks to use. Left out: all, up to 16.")
     where: Any = setting(Condition(), None, "Keeps the tasks that meet this condition.")
 
 
@@ -45,11 +47,15 @@ class Walks(OnTasks):
 
 @frozen
 class RandomWalks(Walks):
+    """Walks that choose every action evenly, and succeed."""
+
     kind, name, inputs = "traces", "random_walks", ("world",)
 
 
 @frozen
 class Optimal(Walks):
+    """Successful walks that choose evenly among the best actions."""
+
     kind, name, inputs = "traces", "optimal", ("world",)
 
     epsilon: Fraction = setting(Share(True), 0, "How often it acts at random.")
@@ -57,6 +63,8 @@ class Optimal(Walks):
 
 @frozen
 class BestEpisodes(OnTasks):
+    """The best episodes that an agent has while it learns each task afresh."""
+
     kind, name, inputs = "traces", "best_episodes", ("agent",)
 
     episodes: int = setting(Count(), 5000, "Episodes of learning a task.")
@@ -66,11 +74,15 @@ class BestEpisodes(OnTasks):
 
 @frozen
 class File(Method):
+    """Text with one trace a line."""
+
     kind, name, inputs = "traces", "file", ("path",)
 
 
 @frozen
 class Merge(Method):
+    """All the traces of several stages: all of one world, or all from files."""
+
     kind, name, inputs = "traces", "merge", ("traces",)
     repeats_input = True
 
@@ -84,6 +96,8 @@ class Miner(Method):
 
 @frozen
 class Sarm(Miner):
+    """Sequential rule mining (Ghazanfari, Afghah and Taylor)."""
+
     name = "sarm"
 
     minsup: Fraction = setting(Share(), Fraction(9, 10), "The least support.")
@@ -98,6 +112,8 @@ class Sarm(Miner):
 
 @frozen
 class Chokepoints(Miner):
+    """Sets of states that successful traces must pass (Mobley, Harrison and Goldsmith)."""
+
     name = "chokepoints"
 
     support: Fraction = setting(Share(), 1, "The least share of traces that visit a set.")

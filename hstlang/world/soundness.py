@@ -1,5 +1,7 @@
 """Finds the worlds that cannot be solved, or that pay for not solving them."""
 
+from typing import Any
+
 import numpy as np
 
 from hstlang.arrays import Mask
@@ -52,7 +54,7 @@ def _only_slips_out(tables: Tables, best: Mask, ended: Mask) -> bool:
         tables.targets[edges],
         flows[edges],
     )
-    going = np.bincount(tables.starts, minlength=len(ended)) / len(tables.starts)
+    going: Any = np.bincount(tables.starts, minlength=len(ended)) / len(tables.starts)
     for _ in range(horizon):
         going = np.bincount(targets, going[origins] * flows, len(ended))
         if going[: tables.size].sum() < 0.5:
