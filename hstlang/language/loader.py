@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -20,9 +20,14 @@ from hstlang.syntax import parse, parse_expression, tree
 _DEEPEST_IMPORT = 50
 
 
-def read_spec(path: Path, overrides: Mapping[str, str], seed: int | None) -> Spec:
+Read = Callable[[Path, Span | None], Source]  # from a path, and the place that names it
+
+
+def read_spec(
+    path: Path, overrides: Mapping[str, str], seed: int | None, read: Read = Source.read
+) -> Spec:
     """The sound parts of a spec, with diagnostics for the rest."""
-    loader = _Loader(overrides)
+    loader = _Loader(overrides, read)
     file = loader.load(path, None, seed)
     if not file.skipped and not file.lacks_import:
         loader.report_unused_overrides(file)
@@ -33,14 +38,15 @@ def read_spec(path: Path, overrides: Mapping[str, str], seed: int | None) -> Spe
 
 
 class _Loader:
-    def __init__(self, overrides: Mapping[str, str]) -> None:
+    def __init__(self, overrides: Mapping[str, str], read: Read) -> None:
         self.overrides = overrides
+        self.read = read
         self.diagnostics: list[Diagnostic] = []
         self.loaded: dict[Path, FileScope] = {}
         self.loading: list[Path] = []
 
     def load(self, path: Path, named_at: Span | None, seed: int | None = None) -> FileScope:
-        parsed = parse(Source.read(path, named_at))
+        parsed = parse(self.read(path, named_at))
         self.diagnostics += parsed.faults
         file = FileScope(path, parsed.skipped, self.diagnostics)
         self.loading.append(path.resolve())

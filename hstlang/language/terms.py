@@ -97,7 +97,7 @@ def apply(name: str, *values: Any) -> Any:
 
 def _tidied(number: Fraction | int) -> Fraction | int | Undefined:
     """Whole numbers stay ints, which are many times faster than fractions."""
-    if not -_MOST_DIGITS < number.numerator < _MOST_DIGITS or number.denominator > _MOST_DIGITS:
+    if max(abs(number.numerator), number.denominator) > _MOST_DIGITS:
         return Undefined("gives a number of more than 300 digits")
     return number.numerator if number.denominator == 1 else number
 
@@ -105,7 +105,7 @@ def _tidied(number: Fraction | int) -> Fraction | int | Undefined:
 def _span(low: Fraction | int, high: Fraction | int) -> range | Undefined:
     if low.denominator != 1 or high.denominator != 1:
         return Undefined("needs whole numbers at both ends")
-    if max(abs(low), abs(high)) >= 2**31:
+    if max(abs(int(low)), abs(int(high))) >= 2**31:
         return Undefined("goes past two billion")
     return range(int(low), int(high) + 1)
 
