@@ -4,12 +4,25 @@ import io
 import os
 import sys
 
-from cyclopts import CycloptsError
+from cyclopts import App, CycloptsError, Parameter
 
-from hstlang.cli.commands import BAD_INPUT, app
+from hstlang.cli.check import check
+from hstlang.cli.common import BAD_INPUT
+from hstlang.cli.run import run
+from hstlang.cli.solve import solve
 from hstlang.diagnostics import HstError
 
 _INTERRUPTED = 130
+
+app = App(
+    name="hst",
+    help="Find task hierarchies in reinforcement learning, from .hst specs.",
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+)
+for command in (run, check, solve):
+    app.command(command)
 
 
 def main() -> None:
