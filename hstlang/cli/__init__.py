@@ -8,6 +8,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from hstlang.cli.check import check
 from hstlang.cli.common import BAD_INPUT
+from hstlang.cli.fmt import fmt
 from hstlang.cli.run import run
 from hstlang.cli.solve import solve
 from hstlang.diagnostics import HstError
@@ -21,7 +22,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (run, check, solve):
+for command in (run, check, solve, fmt):
     app.command(command)
 
 

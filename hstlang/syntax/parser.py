@@ -3,7 +3,8 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
+from importlib.util import cache_from_source
 from pathlib import Path
 
 from attrs import evolve
@@ -15,6 +16,7 @@ from hstlang.diagnostics import Diagnostic, HstError, Source
 from hstlang.syntax import tree
 from hstlang.syntax.builder import build
 from hstlang.syntax.mistakes import explain
+from hstlang.syntax.parser_cache import cached_parser
 from hstlang.syntax.recovery import Draft
 
 _MOST_MISTAKES = 20
@@ -41,6 +43,12 @@ def parse_expression(source: Source) -> tree.Expression:
     except UnexpectedInput as error:
         raise HstError(explain(error, source, _spellings())) from None
     return expression
+
+
+def tokens(source: Source) -> Iterator[Token]:
+    """The tokens of a text that parses, but for newlines. Only parsing tells keyword from name."""
+    parsing = _parser().parse_interactive(source.text, "start")
+    return (token for token in parsing.iter_parse() if token.type != "_NL")
 
 
 def _with_gaps_marked(declarations: tuple[tree.Node, ...], draft: Draft) -> tuple[tree.Node, ...]:
@@ -82,8 +90,15 @@ def _whole_word(terminal: TerminalDef) -> None:
 def _parser() -> Lark:
     packaged = Path(__file__).with_name("hst.lark")
     grammar = packaged if packaged.exists() else Path(__file__).parents[2] / "grammars/hst.lark"
+    saved = Path(cache_from_source(__file__)).with_suffix(".pickle")
+    text = grammar.read_text(encoding="utf-8")
+    recipe = text.encode() + Path(__file__).read_bytes()
+    return cached_parser(saved, recipe, partial(_build_parser, text))
+
+
+def _build_parser(grammar: str) -> Lark:
     return Lark(
-        grammar.read_text(encoding="utf-8"),
+        grammar,
         parser="lalr",
         start=["start", "expression"],
         postlex=_JoinBracketedLines(),
