@@ -27,15 +27,9 @@ def _lines(group: Group, indent: str) -> Iterator[str]:
 
 
 def _takes_comma(shape: Shape, line: Line, is_last: bool) -> bool:
-    match shape:
-        case Shape.SET:  # it may stand inside brackets, where a newline ends nothing
-            return True
-        case Shape.LIST:
-            return line.comma or is_last
-        case Shape.ROUND:
-            return line.comma and not is_last
-        case _:
-            return False
+    if shape is Shape.SET:
+        return True  # it may stand inside brackets, where a newline ends nothing
+    return shape in (Shape.LIST, Shape.ROUND) and line.comma and not is_last
 
 
 def _end(code: str, comment: str) -> str:

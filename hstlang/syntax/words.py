@@ -29,7 +29,7 @@ def read_words(source: Source) -> list[Word]:
         is_call = text == "(" and previous == "NAME"
         is_sign = text in ("-", "+") and previous not in _VALUE_ENDS
         is_joint = text in ("..", "/")
-        tight = binds or is_call or is_joint or text in (",", ":")
+        tight = previous != "COMMA" and (binds or is_call or is_joint or text in (",", ":"))
         words += [*comments, Word(token.type, text, breaks, tight)]
         end, previous, binds = token.end_pos or 0, token.type, is_sign or is_joint
     return words + _gap(source.text[end:])[0]
