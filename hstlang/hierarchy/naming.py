@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from graphlib import TopologicalSorter
-from itertools import islice
 
 from attrs import evolve
 
@@ -20,7 +20,7 @@ def named(hierarchy: Hierarchy, places: Callable[[Cell], str | None]) -> Hierarc
     ids = {ROOT: ROOT, **_ids(steps)}
     labels = _labels(steps)
     depths: dict[str, int] = {}
-    for key in TopologicalSorter({key: step.after for key, step in steps.items()}).static_order():
+    for key in _in_order(steps):
         depths[key] = max([steps[key].level, *(depths[other] + 1 for other in steps[key].after)])
     rank = {key: (depths[key], ids[key]) for key in steps}
 
@@ -100,24 +100,25 @@ def _ids(steps: Mapping[str, Subtask]) -> dict[str, str]:
     twins = defaultdict(list)
     for key, base in bases.items():
         twins[base].append(key)
-    landmarks = {
-        k: base for k, base in bases.items() if len(twins[base]) == 1 and not steps[k].minor
-    }
-    ids = dict(bases)
-    for base, keys in twins.items():
-        if len(keys) > 1:
-            earlier = {
-                k: [landmarks[e] for e in _earlier(k, steps) if e in landmarks] for k in keys
-            }
-            for key, suffix in _tell_apart({k: steps[k] for k in keys}, earlier).items():
-                ids[key] = base + suffix
-    # Only names such as `a-or-b`, which spell another subtask's id, still clash here.
-    taken: set[str] = set()
-    for key in sorted(ids, key=lambda key: (ids[key], describe(steps[key].exits))):
-        while ids[key] in taken:
-            ids[key] += "-again"
-        taken.add(ids[key])
+    landmarks = {key for key, base in bases.items() if len(twins[base]) == 1}
+    suffixes = dict.fromkeys(landmarks, "")
+    landmarks -= {key for key, step in steps.items() if step.minor}
+    for keys in (keys for keys in twins.values() if len(keys) > 1):
+        earlier = {k: [bases[e] for e in _earlier(k, steps) if e in landmarks] for k in keys}
+        suffixes |= _tell_apart({key: steps[key] for key in keys}, earlier)
+    ids: dict[str, str] = {}
+    for key in _in_order(steps):
+        by_twin = "".join(f"-after-{ids[other]}" for other in steps[key].after[:1])
+        name = bases[key] + suffixes.get(key, by_twin)
+        while name in ids.values():  # twins in no order that differ only in their phase
+            name += "-again"
+        ids[key] = name
     return ids
+
+
+def _in_order(steps: Mapping[str, Subtask]) -> Iterable[str]:
+    by_level = sorted(steps.values(), key=lambda step: step.level)
+    return TopologicalSorter({step.id: step.after for step in by_level}).static_order()
 
 
 def _earlier(key: str, steps: Mapping[str, Subtask]) -> Iterator[str]:
@@ -129,24 +130,21 @@ def _earlier(key: str, steps: Mapping[str, Subtask]) -> Iterator[str]:
 
 
 def _tell_apart(twins: Mapping[str, Subtask], earlier: Mapping[str, list[str]]) -> dict[str, str]:
-    """Suffixes: the nearest earlier subtask that differs, or else the cell, or else the values."""
-    options = {
-        key: [
-            *(f"-after-{name}" for name in islice(earlier[key], len(twins) + 8)),
-            *([""] if not earlier[key] else []),
-        ]
-        for key in twins
-    }
-    suffixes: dict[str, str] = {}
-    for depth in range(max(map(len, options.values()))):
-        tried = {k: own[depth] for k, own in options.items() if k not in suffixes and own[depth:]}
-        counts = Counter([*tried.values(), *suffixes.values()])
-        suffixes |= {key: suffix for key, suffix in tried.items() if counts[suffix] == 1}
+    """Suffixes for as many as have one: the nearest landmark that differs, a cell, or values."""
+    attempts = [
+        {key: f"-after-{names[depth]}" for key, names in earlier.items() if depth < len(names)}
+        for depth in range(max(map(len, earlier.values())))
+    ]
+    attempts.append({key: "" for key, step in twins.items() if not step.after})
     for detail in (_cells_suffix, _values_suffix):
-        tried = {key: detail(step) for key, step in twins.items() if key not in suffixes}
+        if len({detail(step) for step in twins.values()}) > 1:
+            attempts.append({key: detail(step) for key, step in twins.items()})
+    suffixes: dict[str, str] = {}
+    for attempt in attempts:
+        tried = {key: suffix for key, suffix in attempt.items() if key not in suffixes}
         counts = Counter([*tried.values(), *suffixes.values()])
         suffixes |= {key: suffix for key, suffix in tried.items() if counts[suffix] == 1}
-    return {key: suffixes.get(key, "") for key in twins}
+    return suffixes
 
 
 def _cells_suffix(step: Subtask) -> str:
@@ -155,4 +153,5 @@ def _cells_suffix(step: Subtask) -> str:
 
 def _values_suffix(step: Subtask) -> str:
     values = {**step.exits[0].context, **step.exits[0].sets}
-    return "".join(f"-{name}-{spell(value)}" for name, value in values.items() if name != "phase")
+    text = " ".join(f"{name} {spell(value)}" for name, value in values.items() if name != "phase")
+    return "".join(f"-{word}" for word in re.findall(r"-?\w+", text))

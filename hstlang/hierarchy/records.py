@@ -40,8 +40,8 @@ class Exit:
 
     @property
     def makes(self) -> Values:
-        """The values in `at` that reaching it brings about."""
-        return {} if self.action else {n: v for n, v in self.context.items() if n in self.sets}
+        """The change that reaching it must bring about."""
+        return {} if self.action else self.sets
 
     @property
     def conditions(self) -> Values:

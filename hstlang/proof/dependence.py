@@ -8,7 +8,7 @@ from attrs import evolve
 
 from hstlang.arrays import Ints
 from hstlang.hierarchy import Exit, Subtask
-from hstlang.proof.verdicts import edges_landing, matching
+from hstlang.proof.verdicts import edges_landing, making, matching
 from hstlang.world.axes import PHASE, Axis, Value, axes_of
 from hstlang.world.tables import Tables
 
@@ -49,8 +49,7 @@ def _change(exit_: Exit, tasks: Sequence[Tables]) -> list[Exit]:
     for tables in tasks:
         edges = edges_landing(exit_, tables)
         origins, actions = np.divmod(tables.steps[edges], tables.actions)
-        changes = matching(exit_.sets, tables.targets[edges], tables)
-        changes &= ~matching(exit_.sets, origins, tables)
+        changes = making(exit_.sets, edges, tables)
         if changes.any():
             steps = np.column_stack((actions, tables.states[origins, PHASE:]))
             makes |= _rows(steps[changes])
@@ -77,7 +76,8 @@ def _arrivals(exits: list[Exit], kept: Collection[str], tasks: Sequence[Tables])
     first, axes = exits[0], axes_of(tasks[0].world)[PHASE:]
     wanted = [{name: v for name, v in exit_.context.items() if name in kept} for exit_ in exits]
     cell = _at(first, (), ())
-    if any(matching({**cell, **values}, t.starts, t).all() for values in wanted for t in tasks):
+    at_start = (matching({**cell, **values}, t.starts, t).all() for values in wanted for t in tasks)
+    if not first.sets and any(at_start):
         wanted = [dict(exit_.context) for exit_ in exits]  # or else to begin would be to arrive
     good: set[Context] = set()
     bad: set[Context] = set()

@@ -35,6 +35,9 @@ def way_round(exits: Sequence[Exit], tables: Tables) -> Path | None:
             meets &= matching(exit_.context, origins, tables)
         else:
             meets = matching(exit_.context, tables.targets[edges], tables)
+        if exit_.sets:
+            meets &= making(exit_.sets, edges, tables)
+        else:
             met |= matching(exit_.at, np.arange(len(met)), tables)
         usable[edges[meets]] = False
     return tables.way_to_success(tables.starts[~met[tables.starts]], usable & ~met[tables.targets])
@@ -45,6 +48,12 @@ def edges_landing(exit_: Exit, tables: Tables) -> Ints:
     assert exit_.cell
     cell = exit_.cell[0] * tables.world.grid.width + exit_.cell[1]
     return np.flatnonzero((tables.landings == cell)[tables.steps])
+
+
+def making(change: Values, edges: Ints, tables: Tables) -> Mask:
+    """Which edges bring about values that did not hold before."""
+    origins = tables.steps[edges] // tables.actions
+    return matching(change, tables.targets[edges], tables) & ~matching(change, origins, tables)
 
 
 def matching(values: Values, states: Ints, tables: Tables) -> Mask:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hstlang.arrays import Mask
+from hstlang.arrays import Ints, Mask
 from hstlang.diagnostics import Diagnostic, either, warning
 from hstlang.world.axes import PHASE
 from hstlang.world.solver import Solution
@@ -20,12 +20,13 @@ def examine(tables: Tables, solution: Solution) -> Diagnostic | None:
         return _no_way(tables)
     usable = ((solution.best @ tables.slip) > 0).ravel()[tables.steps]
     ended = np.arange(len(tables.states)) >= tables.size
-    can_succeed = np.isin(tables.starts, tables.backward(tables.succeeded))
+    hopeful = np.isin(np.arange(len(ended)), tables.backward(tables.succeeded)) & ~ended
+    can_succeed = hopeful[tables.starts]
     finishes = np.isin(tables.starts, tables.backward(ended, usable))
     if (dawdling := tables.starts[can_succeed & ~finishes]).size:
         everywhere = not (can_succeed & finishes).any()
         return _never_finishes(tables, solution.best, int(dawdling[0]), everywhere)
-    if can_succeed.any() and _only_slips_out(tables, solution.best, ended):
+    if _only_slips_out(tables, solution.best, hopeful):
         return _never_finishes(tables, solution.best, int(tables.starts[can_succeed][0]), True)
     if not can_succeed.all():
         cell = tables.cell(tables.starts[~can_succeed][0])
@@ -36,12 +37,14 @@ def examine(tables: Tables, solution: Solution) -> Diagnostic | None:
     return None
 
 
-def _only_slips_out(tables: Tables, best: Mask, ended: Mask) -> bool:
+def _only_slips_out(tables: Tables, best: Mask, hopeful: Mask) -> bool:
     """Whether the best policy aims never to finish, and slip seldom makes it.
 
     Aim alone says too little: on a frozen lake the best policy walks into walls, to slip safely.
     """
-    if np.isin(tables.starts, tables.backward(ended, best.ravel()[tables.steps])).any():
+    starts, ended = tables.starts[hopeful[tables.starts]], np.arange(len(hopeful)) >= tables.size
+    aimed = (best @ np.eye(tables.actions, dtype=bool)[_aims(tables)]).ravel()[tables.steps]
+    if np.isin(starts, tables.backward(ended, aimed)).any():
         return False
     horizon = max(1000, 50 * tables.shortest_success(), int(10 / (1 - tables.world.discount)))
     policy = best / best.sum(axis=1, keepdims=True)
@@ -54,12 +57,17 @@ def _only_slips_out(tables: Tables, best: Mask, ended: Mask) -> bool:
         tables.targets[edges],
         flows[edges],
     )
-    going: Any = np.bincount(tables.starts, minlength=len(ended)) / len(tables.starts)
+    going: Any = np.bincount(starts, minlength=len(ended)) / len(starts)
     for _ in range(horizon):
         going = np.bincount(targets, going[origins] * flows, len(ended))
-        if going[: tables.size].sum() < 0.5:
+        if going[hopeful].sum() < 0.5:
             return False
     return True
+
+
+def _aims(tables: Tables) -> Ints:
+    """The action that each choice is meant to carry out: itself, unless it always slips."""
+    return np.where(np.diag(tables.slip) > 0, np.arange(tables.actions), tables.slip.argmax(axis=1))
 
 
 def _no_way(tables: Tables) -> Diagnostic:
@@ -87,7 +95,7 @@ def _never_finishes(tables: Tables, best: Mask, start: int, everywhere: bool) ->
     state = start
     while state not in steps:
         action = int(best[state].argmax())
-        steps[state] = state * tables.actions + int(tables.slip[action].argmax())
+        steps[state] = state * tables.actions + int(_aims(tables)[action])
         state = int(tables.targets[tables.offsets[steps[state]]])
     loop = list(steps.values())[list(steps).index(state) :]
     richest = max(loop, key=lambda step: tables.rewards[tables.offsets[step]])

@@ -26,9 +26,12 @@ def is_at(exit_, state):
 
 
 def meets(exit_, step):
+    if exit_.sets and not makes(exit_.sets, step):
+        return False
     if exit_.action:
         return step.action == exit_.action and holds(exit_.at, step.before | step.landing)
-    return is_at(exit_, step.after) or is_at(exit_, step.after | step.landing)
+    lands = is_at(exit_, step.after | step.landing)
+    return lands or (not exit_.sets and is_at(exit_, step.after))
 
 
 def makes(change, step):
@@ -45,7 +48,9 @@ class Graph:
     steps: list
 
     def without(self, exits):
-        starts = [state for state in self.starts if not any(is_at(e, state) for e in exits)]
+        starts = [
+            state for state in self.starts if not any(is_at(e, state) for e in exits if not e.sets)
+        ]
         return Graph(starts, [s for s in self.steps if not any(meets(e, s) for e in exits)])
 
     def distance_to_success(self):

@@ -13,7 +13,7 @@ from plain_search import holds, is_at, key, makes, meets
 CASES = {
     **{f"{name} walked": (mine_written, name, WALKS) for name in WRITTEN},
     **{f"{name} near optimal": (mine_written, name, NEAR_OPTIMAL) for name in WRITTEN},
-    **{f"seed {seed}": (mine_random, seed) for seed in range(180)},
+    **{f"seed {seed}": (mine_random, seed) for seed in range(200)},
 }
 
 
