@@ -9,6 +9,7 @@ from cyclopts import App, CycloptsError, Parameter
 from hstlang.cli.check import check
 from hstlang.cli.common import BAD_INPUT
 from hstlang.cli.fmt import fmt
+from hstlang.cli.lsp import lsp
 from hstlang.cli.run import run
 from hstlang.cli.solve import solve
 from hstlang.diagnostics import HstError
@@ -22,7 +23,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (run, check, solve, fmt):
+for command in (run, check, solve, fmt, lsp):
     app.command(command)
 
 
