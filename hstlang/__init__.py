@@ -1,6 +1,6 @@
 """Find task hierarchies in reinforcement learning, from `.hst` specs."""
 
-from hstlang.api import check, load, run, solve
+from hstlang.api import check, diff, load, run, solve
 from hstlang.diagnostics import HstError
 
-__all__ = ["HstError", "check", "load", "run", "solve"]
+__all__ = ["HstError", "check", "diff", "load", "run", "solve"]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +12,13 @@ from hstlang.diagnostics import fault, raise_errors
 from hstlang.pipeline.workers import Progress, Workers, no_progress
 
 if TYPE_CHECKING:
+    from hstlang.hierarchy import Plan
+    from hstlang.hierarchy.difference import Difference
     from hstlang.language.spec import Spec
     from hstlang.pipeline.runner import Results
     from hstlang.pipeline.solving import Solved
+
+    Side = Path | str | Results | Sequence[Plan]
 
 Values = Mapping[str, object]
 
@@ -72,6 +78,57 @@ def solve(
     if not solved.worlds:
         raise fault(f"{spec.path} has no world to solve")
     return solved
+
+
+def diff(
+    old: Side,
+    new: Side,
+    *,
+    tolerance: Fraction | float | str = 0.1,
+    picture: Path | str | None = None,
+    progress: Progress = no_progress,
+) -> Difference:
+    """Compares hierarchies by meaning, and draws them if given a `picture` to write.
+
+    A side is a `.dot` or `.json` output, an output folder, a spec to run, results, or plans.
+    """
+    from hstlang.hierarchy.difference import difference
+
+    allowed = _tolerance(str(tolerance))
+    olds, news = _plans(old, progress), _plans(new, progress)
+    # As with `diff`, a file is compared with its namesake in a folder.
+    for side, own, others in ((old, olds, news), (new, news, olds)):
+        if isinstance(side, Path | str) and Path(side).suffix in (".dot", ".json"):
+            others[:] = [plan for plan in others if plan.name == own[0].name] or others
+    found = difference(olds, news, allowed)
+    if picture is not None:
+        from hstlang.pipeline.files import write_picture
+        from hstlang.render.diff_picture import to_picture
+
+        write_picture(to_picture(found), Path(picture))
+    return found
+
+
+def _plans(side: Side, progress: Progress) -> list[Plan]:
+    from hstlang.pipeline.saved import read_plans
+
+    if not isinstance(side, Path | str | Sequence):
+        return list(side.plans.values())
+    if not isinstance(side, Path | str):
+        return list(side)
+    if Path(side).suffix != ".hst" or Path(side).is_dir():
+        return read_plans(Path(side))
+    if plans := run(side, progress=progress).plans:
+        return list(plans.values())
+    raise fault(f"{side} has no `hierarchy` stage of its own to compare")
+
+
+def _tolerance(text: str) -> Fraction:
+    if re.fullmatch(r"[0-9]*\.?[0-9]+(e-[0-9]{1,2})?%?|[0-9]+/[1-9][0-9]*", text):
+        share = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if share <= 1:
+            return share
+    raise fault(f"a tolerance is from 0 to 1, not {text}", None, "Write it like 0.05 or 5%.")
 
 
 def _read(path: Path | str, params: Values | None, seed: int | None) -> Spec:

@@ -43,6 +43,10 @@ class Span:
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}:{self.column}"
 
+    def text(self) -> str:
+        line = self.source.text.split("\n", self.line)[self.line - 1]
+        return line[self.column - 1 :][: self.length]
+
     def excerpt(self) -> str:
         """The source line, with this stretch underlined."""
         text = self.source.text.split("\n", self.line)[self.line - 1]

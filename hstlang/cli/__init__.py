@@ -8,9 +8,12 @@ from cyclopts import App, CycloptsError, Parameter
 
 from hstlang.cli.check import check
 from hstlang.cli.common import BAD_INPUT
+from hstlang.cli.diff import diff
 from hstlang.cli.fmt import fmt
+from hstlang.cli.init import init
 from hstlang.cli.lsp import lsp
 from hstlang.cli.run import run
+from hstlang.cli.show import show
 from hstlang.cli.solve import solve
 from hstlang.diagnostics import HstError
 
@@ -23,7 +26,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (run, check, solve, fmt, lsp):
+for command in (run, check, solve, diff, show, init, fmt, lsp):
     app.command(command)
 
 

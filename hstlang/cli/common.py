@@ -5,13 +5,14 @@ import sys
 from collections.abc import Iterable
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from hstlang.diagnostics import Diagnostic, fault, plural
 
 DIFFERENT, BAD_INPUT = 1, 2
 
 Pairs = Annotated[list[str] | None, Parameter(json_list=False)]
+Seed = Annotated[int, Parameter(validator=validators.Number(gte=0))] | None
 Overrides = Annotated[Pairs, Parameter(name="--set")]
 
 

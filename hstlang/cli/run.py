@@ -2,14 +2,18 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
+from attrs import frozen
 from cyclopts import Parameter, validators
 
 from hstlang import api
-from hstlang.cli.common import Overrides, note, read_pairs, warn
+from hstlang.cli.common import DIFFERENT, Overrides, Seed, note, read_pairs, warn
 from hstlang.cli.progress import progress_bar
-from hstlang.diagnostics import HstError, plural, warning
+from hstlang.diagnostics import HstError, fault, plural, warning
+
+if TYPE_CHECKING:
+    from hstlang.pipeline.runner import Results
 
 _PIPED_WIDTH = 1000
 
@@ -20,10 +24,12 @@ def run(
     *,
     out: Path | None = None,
     overrides: Overrides = None,
-    seed: Annotated[int, Parameter(validator=validators.Number(gte=0))] | None = None,
+    seed: Seed = None,
     only: list[str] | None = None,
     jobs: Annotated[int, Parameter(validator=validators.Number(gte=1))] | None = None,
-) -> None:
+    check: bool = False,
+    watch: bool = False,
+) -> int:
     """Run a spec's stages, print its option tables and write its outputs.
 
     Args:
@@ -33,24 +39,52 @@ def run(
         seed: In place of the spec's own seed.
         only: Run this stage alone, with those that it needs. May be repeated.
         jobs: How many workers share the tasks. By default, one a core.
+        check: Write nothing, and give status 1 if the folder's outputs are stale.
+        watch: Run again whenever a file of the spec is saved, and print what changed.
     """
+    folder = out or Path("out", spec.stem)
+    job = _Job(spec, read_pairs("--set", overrides), seed, only or [], jobs, folder)
+    if check and watch:
+        raise fault("`--check` and `--watch` do not go together")
+    if check:
+        return _check(job)
+    if watch:
+        _watch(job)
+    _print(job.run(write=True), folder)
+    return 0
+
+
+@frozen
+class _Job:
+    spec: Path
+    params: dict[str, str]
+    seed: int | None
+    only: list[str]
+    jobs: int | None
+    folder: Path
+
+    def run(self, write: bool) -> "Results":
+        try:
+            loaded = api.load(self.spec, self.params, self.seed)
+        except HstError:
+            api.check(self.spec, params=self.params)  # which adds the faults of the sound worlds
+            raise
+        out = self.folder if write else None
+        results = api.run(loaded, out=out, only=self.only, jobs=self.jobs, progress=progress_bar)
+        warnings = results.warnings
+        if not results.traces:
+            warnings = api.check(self.spec, params=self.params, progress=progress_bar).warnings
+            hint = "Add a `traces` stage and a `hierarchy` stage, or try `hst solve`."
+            warnings += (warning(f"{self.spec} has nothing to run", None, hint),)
+        warn(warnings)
+        return results
+
+
+def _print(results: "Results", folder: Path) -> None:
     from rich.console import Console
 
     from hstlang.render.terminal import print_plan
 
-    params, folder = read_pairs("--set", overrides), out or Path("out", spec.stem)
-    try:
-        loaded = api.load(spec, params, seed)
-    except HstError:
-        api.check(spec, params=params)  # which also reports the faults of the sound worlds
-        raise
-    results = api.run(loaded, out=folder, only=only or (), jobs=jobs, progress=progress_bar)
-    warnings = results.warnings
-    if not results.traces:
-        warnings = api.check(spec, params=params, progress=progress_bar).warnings
-        hint = "Add a `traces` stage and a `hierarchy` stage, or try `hst solve`."
-        warnings += (warning(f"{spec} has nothing to run", None, hint),)
-    warn(warnings)
     for name, traces in results.traces.items():
         sizes = plural(len(traces), "trace"), plural(traces.steps, "step")
         note(f"{name}: {sizes[0]} of {plural(len(traces.tasks), 'task')}, {sizes[1]}")
@@ -58,3 +92,33 @@ def run(
     for name, plan in results.plans.items():
         print_plan(plan, console)
         note(f"Wrote {folder / name}.svg, and its other files beside it")
+
+
+def _check(job: _Job) -> int:
+    from hstlang.pipeline.staleness import staleness
+
+    found = staleness(job.run(write=False), job.folder, whole=not job.only)
+    if not found.reasons:
+        print(f"{job.folder} is up to date")
+        return 0
+    print(*found.reasons, found.difference or "The hierarchies' meaning is the same.", sep="\n")
+    note("To bring it up to date, run again without --check.")
+    return DIFFERENT
+
+
+def _watch(job: _Job) -> None:
+    """Goes on until it is interrupted. A faulty save leaves the last good run to compare with."""
+    from hstlang.pipeline.watching import saves
+
+    last: Results | None = None
+    for _ in saves(job.spec, job.params):
+        try:
+            results = job.run(write=True)
+            if last:
+                print(api.diff(last, results), flush=True)
+            else:
+                _print(results, job.folder)
+            last = results
+        except HstError as error:
+            warn(error.diagnostics)
+        note(f"Watching {job.spec}. Ctrl-C stops.\n")

@@ -29,7 +29,7 @@ def solve(
         overrides: A parameter's value, as in minsup=0.6. May be repeated.
         json: Print JSON.
     """
-    from hstlang.render.words import assignments
+    from hstlang.language.terms import assignments
 
     loaded = api.load(spec, read_pairs("--set", overrides))
     solved = api.solve(loaded, world=world, task=read_pairs("--task", task), progress=progress_bar)

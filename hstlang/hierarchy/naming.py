@@ -11,7 +11,7 @@ from attrs import evolve
 
 from hstlang.diagnostics import either
 from hstlang.hierarchy.records import ROOT, Exit, Hierarchy, Subtask
-from hstlang.language.terms import Cell, spell
+from hstlang.language.terms import Cell, assignments, spell
 
 
 def named(hierarchy: Hierarchy, places: Callable[[Cell], str | None]) -> Hierarchy:
@@ -61,6 +61,15 @@ def describe(exits: Sequence[Exit], with_cells: bool = False) -> str:
 
     phrases = _by_action(exits, where).items()
     return " or ".join(f"{f'{act} at' if act else 'reach'} {either(at)}" for act, at in phrases)
+
+
+def describe_fully(exits: Sequence[Exit], with_cells: bool = False) -> str:
+    """Such as `press at 3 when phase = p2`."""
+    by_ending: dict[str, list[Exit]] = defaultdict(list)
+    for exit_ in exits:
+        when, makes = assignments(exit_.conditions), assignments(exit_.makes)
+        by_ending[f" when {when}" * bool(when) + f", making {makes}" * bool(makes)].append(exit_)
+    return "; or ".join(describe(own, with_cells) + ending for ending, own in by_ending.items())
 
 
 def _placed(step: Subtask, places: Callable[[Cell], str | None]) -> Subtask:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 ROOT = "root"
 
@@ -47,6 +47,12 @@ class Exit:
     def conditions(self) -> Values:
         """The values in `at` that must hold beforehand."""
         return {name: value for name, value in self.context.items() if name not in self.makes}
+
+    def without_phase(self) -> Exit:
+        at, sets = (
+            {n: v for n, v in part.items() if n != "phase"} for part in (self.at, self.sets)
+        )
+        return evolve(self, at=at, sets=sets)
 
 
 @frozen
@@ -121,3 +127,4 @@ class Plan:
     method: str
     variables: tuple[str, ...]  # what a state is made of
     hierarchies: tuple[Hierarchy, ...]
+    layout: tuple[str, ...] = ()  # the walls, on a grid

@@ -31,6 +31,7 @@ class FileScope(Scope):
         self.declared: dict[str, Declared] = {}
         self.own: list[Declared] = []
         self.seed = 0
+        self.named_files: list[Path] = []
         self.skipped = skipped  # text that did not parse, and may have declared what seems missing
         self.lacks_import = False
         self.failures = 0
@@ -40,6 +41,10 @@ class FileScope(Scope):
         first = self.declared.setdefault(entry.name.text, entry)
         if first is not entry:
             self.report(declared_twice(entry.name, first.name))
+
+    def locate(self, relative: str) -> Path:
+        self.named_files.append(self.path.parent / relative)
+        return self.named_files[-1]
 
     def report(self, diagnostic: Diagnostic) -> None:
         self.failures += diagnostic.severity == "error"

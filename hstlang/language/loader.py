@@ -34,7 +34,8 @@ def read_spec(
     meanings = {name: entry.meaning() for name, entry in file.declared.items()}
     declared = {name: it for name, it in meanings.items() if isinstance(it, World | Stage)}
     own = tuple(it for entry in file.own if isinstance(it := entry.meaning(), World | Stage))
-    return Spec(path, declared, own, tuple(loader.diagnostics))
+    files = tuple(named for each in loader.loaded.values() for named in each.named_files)
+    return Spec(path, declared, own, tuple(loader.diagnostics), files)
 
 
 class _Loader:
@@ -69,7 +70,7 @@ class _Loader:
             file.report(Diagnostic(f"{file.path} has no parameter `{name}` to set", None, hint))
 
     def _import(self, node: tree.Import, file: FileScope) -> None:
-        path, span = file.path.parent / node.path.text, node.path.span
+        path, span = file.locate(node.path.text), node.path.span
         try:
             imported = self._imported(path, span)
         except HstError as error:

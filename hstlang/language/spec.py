@@ -109,3 +109,4 @@ class Spec:
     declared: Mapping[str, World | Stage]  # imported ones too
     own: tuple[World | Stage, ...]
     diagnostics: tuple[Diagnostic, ...]
+    files: tuple[Path, ...]  # those that it or its imports name, whether or not they exist

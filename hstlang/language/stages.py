@@ -67,7 +67,7 @@ def _inputs(node: tree.Stage, method: type[Method], file: FileScope) -> tuple[In
 def _path(node: tree.Expression, file: FileScope) -> Path | None:
     if not (text := values.constant(file, node, "a path", "text")):
         return None
-    path: Path = file.path.parent / text.value
+    path = file.locate(text.value)
     if not path.is_file():
         file.report(*unreadable(path, node.span).diagnostics)
     return path

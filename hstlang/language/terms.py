@@ -161,3 +161,7 @@ def spell(value: Any) -> str:
             return " | ".join(cells[:3] + ["..."] * (len(cells) > 3)) or "no cell"
         case _:
             return str(value)
+
+
+def assignments(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {spell(value)}" for name, value in values.items())

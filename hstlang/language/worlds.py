@@ -136,7 +136,7 @@ class _WorldChecker:
                 start = Span(quotes.source, quotes.line, quotes.column + 3)
                 drawing = read_drawing(node.drawing.text, start, node.thin)
             elif isinstance(node, tree.FileLayout):
-                source = Source.read(self.file.path.parent / node.path.text, node.path.span)
+                source = Source.read(self.file.locate(node.path.text), node.path.span)
                 drawing = read_drawing(source.text, Span(source, 1, 1), node.thin)
         except HstError as error:
             self.scope.report(*error.diagnostics)

@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 from hstlang.arrays import Floats
 from hstlang.diagnostics import Diagnostic, fault, plural, warning
 from hstlang.hierarchy import Hierarchy, Plan
+from hstlang.hierarchy.layout import rows_of
 from hstlang.hierarchy.naming import named
 from hstlang.language.grid import Grid
 from hstlang.language.spec import Stage, World
@@ -61,7 +62,8 @@ def mine_plan(
     if empty := [mined for mined, _ in results if mined.why_empty]:
         warnings.append(_found_nothing(stage, empty))
     hierarchies = tuple(mined.hierarchy for mined, _ in results)
-    plan = Plan(stage.name, settings.name, tuple(axis.name for axis in traces.axes), hierarchies)
+    variables, layout = tuple(a.name for a in traces.axes), rows_of(world.grid) if world else ()
+    plan = Plan(stage.name, settings.name, variables, hierarchies, layout)
     heats = tuple(heat for _, heat in results if heat is not None)
     return Mapped(plan, world.grid if world else None, heats)
 

@@ -10,8 +10,9 @@ from attrs import frozen
 from hstlang.diagnostics import Diagnostic, HstError, choose_from, fault, raise_errors
 from hstlang.hierarchy import Hierarchy, Plan
 from hstlang.language.spec import Spec, Stage, World
+from hstlang.pipeline.files import write_files
 from hstlang.pipeline.hierarchies import Mapped, mine_plan
-from hstlang.pipeline.outputs import files_of, write_files
+from hstlang.pipeline.outputs import files_of
 from hstlang.pipeline.workers import Workers
 from hstlang.settings import File, Merge
 from hstlang.traces import Traces, merge, read_text

@@ -48,7 +48,8 @@ def solve_worlds(
     solved = []
     for world in _chosen_worlds(spec, only, given):
         try:
-            tasks, left_out = default_tasks(spec, world, given)
+            own = {p.name: given[p.name] for p in world.parameters if p.name in given}
+            tasks, left_out = default_tasks(spec, world, own)
             if (users := [stage for stage in stages if stage.world is world]) and not given:
                 used = _used(tasks, users, diagnostics)
                 tasks, left_out = used, left_out + len(tasks) - len(used)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from hstlang.diagnostics import Diagnostic, Source, fault, plural, warning
+from hstlang.diagnostics import Diagnostic, Source, choose_from, fault, plural, warning
 from hstlang.language.file_scope import FileScope
 from hstlang.language.spec import Parameter, Spec, Stage, World
-from hstlang.language.terms import TRUE, Constant, spell
+from hstlang.language.terms import TRUE, Constant, assignments
 from hstlang.language.world_scope import WorldScope, symbols_of
 from hstlang.seeds import stream
 from hstlang.settings import OnTasks
@@ -45,12 +45,16 @@ def stage_tasks(stage: Stage, warnings: list[Diagnostic]) -> list[Task]:
 
 def default_tasks(spec: Spec, world: World, given: Mapping[str, str]) -> tuple[list[Task], int]:
     """The tasks to check or solve, and how many that leaves out."""
-    fixed = {
-        p.name: _value(spec, world, p, given[p.name]) for p in world.parameters if p.name in given
-    }
-    space = _space(world, fixed)
+    space = _space(world, fixed_values(spec, world, given))
     tasks = space.draw(DEFAULT_COUNT, stream(world.seed, world.name))
     return tasks, space.size - len(tasks)
+
+
+def fixed_values(spec: Spec, world: World, given: Mapping[str, str]) -> dict[str, Value]:
+    parameters = {parameter.name: parameter for parameter in world.parameters}
+    for name in sorted(set(given) - set(parameters)):
+        raise fault(f"there is no task parameter `{name}`", None, choose_from(name, parameters))
+    return {name: _value(spec, world, parameters[name], text) for name, text in given.items()}
 
 
 def _space(world: World, fixed: Mapping[str, Value]) -> TaskSpace:
@@ -58,7 +62,7 @@ def _space(world: World, fixed: Mapping[str, Value]) -> TaskSpace:
     if space.size:
         return space
     if fixed:
-        values = ", ".join(f"{name} = {spell(value)}" for name, value in fixed.items())
+        values = assignments(fixed)
         span = next(p.span for p in world.parameters if p.name in fixed)
         raise fault(f"`{world.name}` has no task with {values}", span)
     hint = "The domain of a task parameter is empty, or all wall."

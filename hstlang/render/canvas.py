@@ -17,9 +17,7 @@ class Canvas:
 
     def add(self, tag: str, **attributes: Any) -> ElementTree.Element:
         written = {
-            name.replace("_", "-"): f"{round(value, 2):g}"
-            if isinstance(value, float)
-            else str(value)
+            name.replace("_", "-"): f"{value:.6g}" if isinstance(value, float) else str(value)
             for name, value in attributes.items()
         }
         return ElementTree.SubElement(self.element, tag, written)
@@ -31,6 +29,16 @@ class Canvas:
         """`y` is the middle of the line."""
         attributes = {"fill": INK, **attributes}
         self.add("text", x=x, y=y + 0.35 * size, font_size=size, **attributes).text = text
+
+    def embed(self, svg: ElementTree.Element) -> tuple[float, float]:
+        """Adds one of Graphviz's pictures, and gives its width and height."""
+        width, height = (
+            1.2 * float(svg.attrib[side].removesuffix("pt")) for side in ("width", "height")
+        )
+        svg.attrib |= {"width": f"{width:.0f}", "height": f"{height:.0f}"}
+        del svg.attrib["xmlns"]
+        self.element.append(svg)
+        return width, height
 
     def document(self, width: float, height: float) -> str:
         size = {"width": f"{width:.0f}", "height": f"{height:.0f}"}

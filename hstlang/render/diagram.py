@@ -1,10 +1,6 @@
 """Draws a plan's DOT as SVG, folding long chains so that the picture fits a page."""
 
 import math
-import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import accumulate
 from xml.etree import ElementTree
 
@@ -12,6 +8,7 @@ import pygraphviz
 
 from hstlang.hierarchy import ROOT, Hierarchy, Plan
 from hstlang.render.dot import columns, node_name, to_dot
+from hstlang.render.native import centred, errors_muted
 from hstlang.render.words import FAINT, SIGNATURE
 
 Box = tuple[float, float, float, float]  # centre x, centre y (downwards), width and height
@@ -20,14 +17,13 @@ _POINTS_AN_INCH = 72
 _TALLEST = 760
 _WIDEST_FAN = 5
 _GAP = 26
-_SVG = "http://www.w3.org/2000/svg"
 
 
 def to_svg(plan: Plan) -> str:
-    graph = pygraphviz.AGraph(string=to_dot(plan))
+    graph = pygraphviz.AGraph(string=to_dot(plan, with_phases=True))
     for number, hierarchy in enumerate(plan.hierarchies):
         _box_the_unordered(graph, hierarchy, f"cluster_{number}")
-    with _font_warnings_muted():
+    with errors_muted():
         graph.layout("dot")
     trees = [
         {name: _box(graph.get_node(name)) for name in (node_name(h, s.id) for s in h.subtasks)}
@@ -36,12 +32,12 @@ def to_svg(plan: Plan) -> str:
     if all(_size(tree)[1] <= _TALLEST for tree in trees):
         drawn = graph.draw(format="svg", prog="nop2")
     else:
-        graph = pygraphviz.AGraph(string=to_dot(plan))
+        graph = pygraphviz.AGraph(string=to_dot(plan, with_phases=True))
         graph.graph_attr.update(splines="true", pack="", packmode="")
         for name, (x, y, _, _) in _arranged([_folded(tree) for tree in trees]).items():
             graph.get_node(name).attr["pos"] = f"{x:.1f},{-y:.1f}"
         drawn = graph.draw(format="svg", prog="nop")
-    return f"<!-- {SIGNATURE} -->\n{_centred(drawn)}\n"
+    return f"<!-- {SIGNATURE} -->\n{ElementTree.tostring(centred(drawn), 'unicode')}\n"
 
 
 def _box_the_unordered(graph: pygraphviz.AGraph, hierarchy: Hierarchy, cluster: str) -> None:
@@ -58,30 +54,6 @@ def _box_the_unordered(graph: pygraphviz.AGraph, hierarchy: Hierarchy, cluster: 
     for upper, lower in zip([root] * across + names, names, strict=False):
         graph.add_edge(upper, lower, style="invis")
     graph.add_edge(root, names[(across - 1) // 2], lhead=cluster)
-
-
-@contextmanager
-def _font_warnings_muted() -> Iterator[None]:
-    """The fontconfig in pygraphviz's wheel complains of newer settings files, straight to fd 2."""
-    saved = os.dup(2)
-    with open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
-
-
-def _centred(svg: bytes) -> str:
-    """Graphviz sets HTML labels flush left, which is the centre only in the font it measured."""
-    ElementTree.register_namespace("", _SVG)
-    root = ElementTree.fromstring(svg)
-    for node in root.iterfind(".//{*}g[@class='node']"):
-        xs = [float(x) for x in re.findall(r"(-?[\d.]+),", node.findall("{*}path")[0].attrib["d"])]
-        for text in node.iterfind("{*}text"):
-            text.attrib |= {"text-anchor": "middle", "x": f"{(min(xs) + max(xs)) / 2:.2f}"}
-    return ElementTree.tostring(root, "unicode")
 
 
 def _box(node: pygraphviz.Node) -> Box:

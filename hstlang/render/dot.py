@@ -1,10 +1,26 @@
-"""A plan as DOT: a statement a line, in a stable order."""
+"""A plan as DOT: a statement a line, in a stable order.
 
+Each node's `hst` attribute holds what a diff needs of it. The file names no phase and holds no
+counts, so that renaming a phase or mining again changes as few lines as can be.
+"""
+
+import json
+import re
 from html import escape
+from typing import Any
+
+from attrs import asdict, evolve
 
 from hstlang.hierarchy import ROOT, Hierarchy, Plan, Subtask
+from hstlang.hierarchy.saving import FORMAT
 from hstlang.render.words import FAINT, FILLS, FONT, INK, SIGNATURE, condition, percent
 
+DEFAULTS = (
+    f'graph [fontname="{FONT}", fontsize=9, fontcolor="{FAINT}", ranksep=0.28, pad=0.15]',
+    f'node [shape=box, style="rounded,filled", height=0.3, margin="0.12,0.05", color="{INK}"]',
+    f'node [fontname="{FONT}", fontsize=12, fontcolor="{INK}"]',
+    f'edge [dir=back, color="{FAINT}", arrowsize=0.6]',
+)
 _MOST_COLUMNS = 8
 _KEY = {
     "required": "solid blue: proved required",
@@ -13,22 +29,16 @@ _KEY = {
 }
 
 
-def to_dot(plan: Plan) -> str:
-    several = len(plan.hierarchies) > 1
-    packing = f', pack=24, packmode="array_it{columns(len(plan.hierarchies))}"' * several
-    lines = [
-        f"// {SIGNATURE}",
-        f"digraph {_quoted(plan.name)} {{",
-        f'  graph [fontname="{FONT}", fontsize=9, fontcolor="{FAINT}"]',
-        f"  graph [ranksep=0.28, pad=0.15{packing}]",
-        f'  graph [label="{_key(plan)}"]',
-        f'  node [shape=box, style="rounded,filled", fontname="{FONT}", fontsize=12, '
-        f'color="{INK}", fontcolor="{INK}", height=0.3, margin="0.12,0.05"]',
-        f'  edge [dir=back, color="{FAINT}", arrowsize=0.6]',
-    ]
+def to_dot(plan: Plan, with_phases: bool = False) -> str:
+    about = {"format": FORMAT, "name": plan.name, "method": plan.method, "rows": len(plan.layout)}
+    lines = [f"graph [hst_plan={_data(about)}]", *DEFAULTS, f'graph [label="{_key(plan)}"]']
+    if len(plan.hierarchies) > 1:
+        lines.append(f'graph [pack=24, packmode="array_it{columns(len(plan.hierarchies))}"]')
     for hierarchy in plan.hierarchies:
-        lines += [f"  {line}" for line in _statements(plan, hierarchy)]
-    return "\n".join([*lines, "}", ""])
+        lines += _statements(plan, hierarchy, with_phases)
+    lines += [f'graph [hst_row_{number}="{row}"]' for number, row in enumerate(plan.layout)]
+    body = "".join(f"  {line}\n" for line in lines)
+    return f"// {SIGNATURE}\ndigraph {_quoted(plan.name)} {{\n{body}}}\n"
 
 
 def columns(hierarchies: int) -> int:
@@ -43,15 +53,24 @@ def node_name(hierarchy: Hierarchy, subtask_id: str) -> str:
     return name.replace("\\", "\\\\")
 
 
-def _statements(plan: Plan, hierarchy: Hierarchy) -> list[str]:
+def label_text(text: str) -> str:
+    """Graphviz reads `\\N` and the like as escapes, even in an HTML label."""
+    return escape(text, quote=False).replace("\\", "\\\\")
+
+
+def _statements(plan: Plan, hierarchy: Hierarchy, with_phases: bool) -> list[str]:
     def name(subtask_id: str) -> str:
         return _quoted(node_name(hierarchy, subtask_id))
 
-    title = "<br/>".join(
-        f"<b>{_text(part)}</b>" for part in (hierarchy.title or plan.name).split("; ")
-    )
-    lines = [f'{name(ROOT)} [label=<{title}>, fillcolor="{INK}", fontcolor=white]']
-    lines += [f"{name(step.id)} [{_attributes(step)}]" for step in hierarchy.steps]
+    owner = {"title": hierarchy.title} if hierarchy.title else {}
+    parts = (hierarchy.title or plan.name).split("; ")
+    title = "<br/>".join(f"<b>{label_text(part)}</b>" for part in parts)
+    root = _data({"id": ROOT, "task": hierarchy.task, **owner})
+    lines = [f'{name(ROOT)} [label=<{title}>, fillcolor="{INK}", fontcolor=white, hst={root}]']
+    for step in hierarchy.steps:
+        bare = evolve(step, exits=tuple(exit_.without_phase() for exit_ in step.exits))
+        look = _look(step if with_phases else bare)
+        lines.append(f"{name(step.id)} [{look}, hst={_data({**_fields(bare), **owner})}]")
     lines += [f"{name(ROOT)} -> {name(step.id)}" for step in hierarchy.last_steps]
     for step in hierarchy.steps:
         style = " [arrowtail=empty]" * (step.needs == "any")
@@ -59,21 +78,27 @@ def _statements(plan: Plan, hierarchy: Hierarchy) -> list[str]:
     return lines
 
 
-def _attributes(step: Subtask) -> str:
+def _fields(step: Subtask) -> dict[str, Any]:
+    exits = [{key: value for key, value in asdict(e).items() if value} for e in step.exits]
+    fields = {key: getattr(step, key) for key in ("id", "label", "needs", "verdict")}
+    return {**fields, "support": float(step.support), "exits": exits}
+
+
+def _look(step: Subtask) -> str:
     look = f'fillcolor="{FILLS[step.verdict]}"'
     if step.verdict == "avoidable":
         look += ', style="rounded,filled,dashed"'
     if step.minor:
         small = f'fontsize=7, height=0.15, margin="0.06,0.03", penwidth=0.5, fontcolor="{FAINT}"'
-        return f"label=<{_text(step.label)}>, {look}, {small}"
+        return f"label=<{label_text(step.label)}>, {look}, {small}"
     notes = [
         condition(step),
         f"support {percent(step.support)}" * (step.support < 1),
         f"after {step.needs}" * (len(step.after) > 1),
     ]
-    label = _text(step.label)
+    label = label_text(step.label)
     if any(notes):
-        note = _text(" · ".join(filter(None, notes)))
+        note = label_text(" · ".join(filter(None, notes)))
         label += f'<br/><font point-size="8" color="{FAINT}">{note}</font>'
     return f"label=<{label}>, {look}"
 
@@ -91,6 +116,8 @@ def _quoted(name: str) -> str:
     return '"' + name.replace('"', '\\"') + '"'
 
 
-def _text(text: str) -> str:
-    """Graphviz reads `\\N` and the like as escapes, even in an HTML label."""
-    return escape(text, quote=False).replace("\\", "\\\\")
+def _data(value: Any) -> str:
+    """JSON with single quotes, and with codes for what DOT would take as a quote or an escape."""
+    text = json.dumps(value, ensure_ascii=False)
+    text = re.sub(r"""\\[\\"]|'""", lambda found: f"\\u{ord(found[0][-1]):04x}", text)
+    return '"' + text.replace('"', "'") + '"'

@@ -6,24 +6,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hstlang.arrays import Floats, Mask
+from hstlang.arrays import Floats
 from hstlang.hierarchy import Hierarchy, Plan, Subtask
 from hstlang.language.grid import Grid
 from hstlang.language.terms import Cell
 from hstlang.render.canvas import Canvas, text_width
+from hstlang.render.floor_plan import cell_size, draw_grid, fill_cells
 from hstlang.render.words import FAINT, INK, condition
 
 _HEAT = ("#fff7e0", "#feeab8", "#fed98e", "#fec165", "#fda245", "#f5832e", "#e2641d", "#c44a12")
-_WALL, _BADGE = "#4a5361", "#17457a"
+_BADGE = "#17457a"
 _MARGIN, _LINE, _TITLE, _TEXT = 16, 19, 22, 11.5
 _LONGEST_KEY = 22
 
 
 def to_map(plan: Plan, grid: Grid, heats: Sequence[Floats]) -> str:
     """`heats` holds the mean visits a trace to each cell, for each hierarchy."""
-    several = len(plan.hierarchies) > 1
-    longest = max(grid.height, grid.width)
-    cell = min(40, max(220 if several else 480, min(20 * longest, 900)) / longest)
+    cell = cell_size(grid, 220 if len(plan.hierarchies) > 1 else 480)
     width, height = cell * grid.width, cell * grid.height
     keys = [_key(hierarchy) for hierarchy in plan.hierarchies]
     entries = max(map(len, keys))
@@ -65,33 +64,8 @@ def _layout(canvas: Canvas, grid: Grid, heat: Floats, cell: float) -> None:
     """One unit is a cell. Colour follows the square root, so that rare visits still show."""
     levels = np.ceil(np.sqrt(heat) * len(_HEAT))
     for level, colour in enumerate(_HEAT, 1):
-        if (levels == level).any():
-            canvas.add("path", d=_runs(levels == level), fill=colour, shape_rendering="crispEdges")
-    if cell >= 8:
-        lines = [f"M0 {row}h{grid.width}" for row in range(grid.height)]
-        lines += [f"M{col} 0v{grid.height}" for col in range(grid.width)]
-        canvas.add(
-            "path", d="".join(lines), stroke=INK, stroke_opacity=0.15, stroke_width=0.6 / cell
-        )
-    canvas.add("path", d=_runs(grid.walls), fill=_WALL, shape_rendering="crispEdges")
-    thin = [f"M{col + 1} {row}v1" for row, col in np.argwhere(grid.walls_right).tolist()]
-    thin += [f"M{col} {row + 1}h1" for row, col in np.argwhere(grid.walls_below).tolist()]
-    outline = f"M0 0h{grid.width}v{grid.height}H0z{''.join(thin)}"
-    canvas.add(
-        "path",
-        d=outline,
-        fill="none",
-        stroke=_WALL,
-        stroke_width=2.5 / cell,
-        stroke_linecap="square",
-    )
-
-
-def _runs(mask: Mask) -> str:
-    """A path that covers the cells, with a rectangle for each run of them in a row."""
-    edges = np.diff(mask.astype(np.int8), axis=1, prepend=0, append=0)
-    runs = zip(np.argwhere(edges > 0).tolist(), np.argwhere(edges < 0).tolist(), strict=True)
-    return "".join(f"M{col} {row}H{end}v1H{col}z" for (row, col), (_, end) in runs)
+        fill_cells(canvas, levels == level, colour)
+    draw_grid(canvas, grid, cell)
 
 
 def _numbers(canvas: Canvas, grid: Grid, steps: Sequence[Subtask], cell: float) -> None:

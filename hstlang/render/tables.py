@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from hstlang.diagnostics import plural
-from hstlang.hierarchy import ROOT, Exit, Hierarchy, Plan, Subtask
-from hstlang.hierarchy.naming import describe
-from hstlang.render.words import SIGNATURE, assignments
+from hstlang.hierarchy import ROOT, Hierarchy, Plan, Subtask
+from hstlang.hierarchy.naming import describe_fully
+from hstlang.language.terms import assignments
+from hstlang.render.words import SIGNATURE
 
 OPTION_COLUMNS = (
     "id",
@@ -37,7 +38,7 @@ def option_rows(hierarchy: Hierarchy, digits: int = 6) -> list[Row]:
         {
             "id": subtask.id,
             "starts": _starts(subtask),
-            "ends": _ends(subtask),
+            "ends": describe_fully(subtask.exits) or "success",
             "variables": ", ".join(subtask.variables),
             "after": (" and " if subtask.needs == "all" else " or ").join(subtask.after),
             "children": ", ".join(subtask.children),
@@ -105,17 +106,6 @@ def _starts(subtask: Subtask) -> str:
         return "in " + names + f" and {count - _NAMED_STATES:,} more" * (count > _NAMED_STATES)
     states = plural(count, "state")
     return f"{assignments(subtask.start)} ({states})" if subtask.start else states
-
-
-def _ends(subtask: Subtask) -> str:
-    by_ending: dict[str, list[Exit]] = {}
-    for exit_ in subtask.exits:
-        when, makes = assignments(exit_.conditions), assignments(exit_.makes)
-        ending = f" when {when}" * bool(when) + f", making {makes}" * bool(makes)
-        by_ending.setdefault(ending, []).append(exit_)
-    return (
-        "; or ".join(describe(exits) + ending for ending, exits in by_ending.items()) or "success"
-    )
 
 
 def _decimal(share: Fraction, digits: int) -> str:

@@ -3,7 +3,6 @@
 from fractions import Fraction
 
 from hstlang.hierarchy import Subtask
-from hstlang.hierarchy.records import Values
 from hstlang.language.terms import spell
 
 SIGNATURE = "Written by hstlang"
@@ -11,10 +10,6 @@ SIGNATURE = "Written by hstlang"
 FONT = "Helvetica,Arial,sans-serif"
 INK, FAINT = "#1f2d3d", "#5b6675"
 FILLS = {"required": "#d6e6f5", "avoidable": "#ffffff", "unchecked": "#eceff1"}
-
-
-def assignments(values: Values) -> str:
-    return ", ".join(f"{name} = {spell(value)}" for name, value in values.items())
 
 
 def percent(share: Fraction) -> str:

@@ -43,6 +43,7 @@ _FORMS = {
     "blocked": 'blocked "D" when not has_key',
 }
 
+_UP_TO_OPEN_QUOTE = r'(?:[^"#]|"(?:\\.|[^"\\])*")*+"'
 _OPERATORS = {"or", "and", "in", "==", "!=", "<", "<=", ">", ">=", "|", "..", "+", "-", "*", "/"}
 _VALUE_STARTS = {"not", "(", "[", "{"}
 
@@ -81,8 +82,8 @@ def _open_quotes(span: Span, before: str, rest: str) -> Diagnostic | None:
         if '"""' not in later:
             at = Span(span.source, span.line, span.column, 3)
             return Diagnostic("this drawing is never closed", at, 'End it with `"""`.')
-    elif (before + rest.partition("#")[0]).count('"') % 2 and '"""' not in before + rest:
-        column = (before + rest).index('"') + 1 if '"' not in rest else span.column
+    elif '"""' not in before + rest and (quote := re.match(_UP_TO_OPEN_QUOTE, before + rest)):
+        column = quote.end()
         at = Span(span.source, span.line, column)
         return Diagnostic("a quote on this line is never closed", at, 'Add the missing `"`.')
     return None

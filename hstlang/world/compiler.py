@@ -16,10 +16,10 @@ from attrs import evolve
 from hstlang.arrays import Ints, distinct_rows, offsets_of, ranges
 from hstlang.diagnostics import HstError, fault
 from hstlang.language.spec import ENDINGS, World
-from hstlang.language.terms import evaluate, spell
+from hstlang.language.terms import assignments, evaluate
 from hstlang.world.draws import Draws
 from hstlang.world.search import SOURCE, UNREACHED, spread
-from hstlang.world.step import Steps, step
+from hstlang.world.step import Steps, destinations_of, step
 from hstlang.world.tables import Tables
 from hstlang.world.tasks import Task
 
@@ -34,9 +34,7 @@ class Compiler:
         grid = world.grid
         self._cells = np.flatnonzero(~grid.walls).astype(np.int32)
         self._floor_index = np.cumsum(~grid.walls) - 1
-        moves = [grid.destinations(heading)[self._cells] for heading in world.headings]
-        staying = [self._cells] * (len(world.actions) - len(moves))
-        self._destinations = np.stack(moves + staying, axis=1).astype(np.int32)
+        self._destinations = destinations_of(world, self._cells)
         self._contexts: list[tuple[int, ...]] = []
         self._context_ids: dict[tuple[int, ...], int] = {}
         self._kept: dict[bytes, tuple[Steps, Ints]] = {}
@@ -215,6 +213,6 @@ def _nearest_fault(tables: Tables, batches: list[Steps], steps: Ints) -> HstErro
     action = int(np.argmax(broken[state] >= 0))
     found, path = faults[broken[state, action]], tables.path(state, via)
     path = evolve(path, actions=(*path.actions, tables.world.actions[action]))
-    values = ", ".join(f"{name} = {spell(value)}" for name, value in tables.values(state).items())
+    values = assignments(tables.values(state))
     hint = f"A path to it, {path}\nBefore its last step: {values}"
     return fault(found.title + tables.task.aside(), found.span, hint)

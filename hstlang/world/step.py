@@ -14,7 +14,7 @@ from attrs import frozen
 from hstlang.arrays import Floats, Ints, Mask, offsets_of, ranges
 from hstlang.diagnostics import Span, fault
 from hstlang.language.spec import Trigger, World
-from hstlang.language.terms import ENTERED, Term, Undefined
+from hstlang.language.terms import ENTERED, Cell, Term, Undefined
 from hstlang.world.axes import PHASE, as_read, axes_of
 from hstlang.world.columns import Column, Evaluator
 from hstlang.world.draws import Draw, Draws
@@ -47,8 +47,24 @@ class Steps:
 
 
 def step(world: World, task: Task, contexts: Ints, cells: Ints, destinations: Ints) -> Steps:
-    """`destinations` holds where each action leads from each of `cells`, if nothing blocks it."""
     return _Stepper(world, task, contexts, cells, destinations).run()
+
+
+def lines_matched(
+    world: World, task: Task, context: Ints, cell: Cell, action: int
+) -> list[Trigger]:
+    """The lines that block, fire or pay in one step."""
+    cells = np.array([cell[0] * world.grid.width + cell[1]])
+    stepper = _Stepper(world, task, context[None], cells, destinations_of(world, cells))
+    stepper.run()
+    return [line for line, steps in stepper.matched.items() if steps[0, 0, action]]
+
+
+def destinations_of(world: World, cells: Ints) -> Ints:
+    """Where each action leads from each cell, if nothing blocks it."""
+    moves = [world.grid.destinations(heading)[cells] for heading in world.headings]
+    staying = [cells] * (len(world.actions) - len(moves))
+    return np.stack(moves + staying, axis=1).astype(np.int32)
 
 
 class _Stepper:
@@ -56,6 +72,7 @@ class _Stepper:
         self, world: World, task: Task, contexts: Ints, cells: Ints, destinations: Ints
     ) -> None:
         self.world = world
+        self.matched: dict[Trigger, Mask] = {}
         self.contexts = contexts
         self.shape = (len(contexts), *destinations.shape)
         self.draws = Draws(world, task)
@@ -174,6 +191,8 @@ class _Stepper:
         if trigger.actions:
             eligible = eligible & np.isin(np.arange(self.shape[2]), trigger.actions)
         result: Mask = eligible & self._defined(trigger.condition, eligible, trigger.span).holds()
+        if self.shape[:2] == (1, 1):  # a single state's lines are kept for `lines_matched`
+            self.matched[trigger] = self._full(result)
         return result
 
     def _defined(self, term: Term, needed: Mask, span: Span) -> Column:

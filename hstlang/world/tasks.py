@@ -12,7 +12,15 @@ from attrs import frozen
 
 from hstlang.diagnostics import fault
 from hstlang.language.spec import Parameter, World
-from hstlang.language.terms import MOST_CELLS, TRUE, Operation, Term, Undefined, evaluate, spell
+from hstlang.language.terms import (
+    MOST_CELLS,
+    TRUE,
+    Operation,
+    Term,
+    Undefined,
+    assignments,
+    evaluate,
+)
 from hstlang.world.axes import Value, as_read
 
 DEFAULT_COUNT = 16
@@ -24,7 +32,7 @@ class Task:
     values: tuple[tuple[str, Value], ...] = ()
 
     def __str__(self) -> str:
-        return ", ".join(f"{name} = {spell(value)}" for name, value in self.values)
+        return assignments(dict(self.values))
 
     def readings(self) -> dict[str, Any]:
         return {name: as_read(value) for name, value in self.values}

@@ -1,0 +1,47 @@
+"""Writes files without harming what is there."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from hstlang.diagnostics import fault
+from hstlang.hierarchy.saving import GENERATOR
+from hstlang.render.tables import OPTION_COLUMNS, RULE_COLUMNS
+from hstlang.render.words import SIGNATURE
+
+_HEAD = 400
+# The head of every output holds one of these.
+_SIGNS = (SIGNATURE, f'"generator": "{GENERATOR}"', *map(",".join, (OPTION_COLUMNS, RULE_COLUMNS)))
+
+
+def write_files(files: Mapping[str, str], folder: Path) -> None:
+    """Nothing is replaced until all is written, and never a file that hstlang did not write."""
+    if not files:
+        return
+    try:
+        for path in (folder / name for name in files):
+            if path.is_symlink() or (path.exists() and not is_ours(path)):
+                title = f"{path} is in the way, and hstlang did not write it"
+                raise fault(title, None, "Move it, or write somewhere else.")
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".hst-", dir=folder) as staging:
+            for name, text in files.items():
+                Path(staging, name).write_bytes(text.encode())
+            for name in files:
+                Path(staging, name).replace(folder / name)
+    except OSError as error:
+        raise fault(f"cannot write to {folder}: {error.strerror}") from None
+
+
+def write_picture(svg: str, path: Path) -> None:
+    if path.suffix.lower() != ".svg":
+        raise fault(f"the picture is SVG, so {path} will not do", None, "End its name with `.svg`.")
+    write_files({path.name: svg}, path.parent)
+
+
+def is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(_HEAD)
+    return any(sign.encode() in head for sign in _SIGNS)

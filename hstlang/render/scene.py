@@ -1,0 +1,96 @@
+"""What `hst show` draws, in the terminal or as SVG."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+
+from attrs import frozen
+
+from hstlang.language.spec import PhaseLine, World
+from hstlang.language.terms import Cell, assignments, spell
+from hstlang.world.axes import Value
+from hstlang.world.tasks import Task
+
+MOST_OVERLAYS = 16
+_ARROWS = {(-1, 0): "↑", (0, 1): "→", (1, 0): "↓", (0, -1): "←"}
+_SIGNS = "*%&@=?"
+
+
+@frozen
+class Overlay:
+    """The action taken in some cells, for one phase and one value of each variable."""
+
+    title: str
+    actions: Mapping[Cell, str]
+
+
+@frozen
+class Scene:
+    world: World
+    task: Task
+    places: Mapping[str, frozenset[Cell]]  # with the start, and the task's cells
+    heading: str = ""  # what the overlays show
+    overlays: tuple[Overlay, ...] = ()
+
+    @property
+    def title(self) -> str:
+        grid = self.world.grid
+        return f"{self.world.name}: {grid.height} by {grid.width}{self.task.aside()}"
+
+    def glyphs(self) -> dict[str, str]:
+        """One character for each action."""
+        arrows = [_ARROWS[heading] for heading in self.world.headings]
+        signs = _SIGNS.ljust(len(self.world.actions), _SIGNS[-1])
+        return dict(zip(self.world.actions, [*arrows, *signs], strict=False))
+
+    def marks(self) -> dict[Cell, str]:
+        grid = self.world.grid
+        return {c: mark for mark, cells in grid.marks.items() for c in cells if grid.is_floor(c)}
+
+    def symbols(self) -> dict[str, str]:
+        """A free letter for each place that has unmarked cells, and is not most of the floor."""
+        taken, found, marks = set(self.world.grid.marks), {}, self.marks()
+        for name, cells in self.places.items():
+            letters = [
+                letter for letter in name + "abcdefghijklmnopqrstuvwxyz" if letter not in taken
+            ]
+            if letters and cells - set(marks) and 2 * len(cells) <= len(self.world.grid.floor):
+                taken.add(found.setdefault(name, letters[0]))
+        return found
+
+    def labels(self) -> dict[Cell, str]:
+        """What stands in each cell: its mark, or else the letter of its smallest place."""
+        symbols = self.symbols()
+        by_size = sorted(symbols, key=lambda name: -len(self.places[name]))
+        return {
+            cell: symbols[name] for name in by_size for cell in self.places[name]
+        } | self.marks()
+
+    def legend(self) -> list[tuple[str, str]]:
+        """A sign, and what it stands for."""
+        symbols, marks = self.symbols(), self.world.grid.marks
+        entries = [(mark, _cells(cells)) for mark, cells in sorted(marks.items())]
+        entries += [
+            (symbols.get(n, ""), f"{n}: {_cells(cells)}") for n, cells in self.places.items()
+        ]
+        further = list(self.glyphs().items())[len(self.world.headings) :]
+        return entries + [(sign, action) for action, sign in further if self.overlays]
+
+
+def overlays_of(steps: Iterable[tuple[Mapping[str, Value], str]]) -> tuple[Overlay, ...]:
+    """Groups states and their actions. In a cell that comes twice, the last action stands."""
+    groups: dict[tuple[tuple[str, Value], ...], dict[Cell, str]] = {}
+    for state, action in steps:
+        (_, row), (_, col), *context = state.items()
+        assert isinstance(row, int) and isinstance(col, int)
+        groups.setdefault(tuple(context), {})[row, col] = action
+    return tuple(Overlay(assignments(dict(context)), cells) for context, cells in groups.items())
+
+
+def trigger_text(line: PhaseLine) -> str:
+    return re.sub(r"^.*?->\s*\w+\s*", "", line.trigger.span.text())
+
+
+def _cells(cells: frozenset[Cell]) -> str:
+    return ", ".join(map(spell, sorted(cells))) if 0 < len(cells) <= 4 else f"{len(cells):,} cells"

@@ -1,0 +1,77 @@
+"""A world, and steps through it, as text."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.cells import cell_len
+
+from hstlang.language.grid import Grid
+from hstlang.language.spec import Trigger
+from hstlang.language.terms import Cell, assignments
+from hstlang.render.scene import MOST_OVERLAYS, Scene, trigger_text
+from hstlang.world.replay import Replayed
+
+
+def scene_text(scene: Scene) -> str:
+    world, labels = scene.world, scene.labels()
+    blocks = [scene.title, _grid(world.grid, labels)]
+    blocks.append("\n".join(f"  {sign:<1}  {meaning}" for sign, meaning in scene.legend()))
+    automaton = [
+        f"  {'*' if line.origin is None else world.phases[line.origin]} -> "
+        f"{world.phases[line.target]} {trigger_text(line)}".rstrip()
+        for line in world.phase_lines
+    ]
+    blocks.append("\n".join([f"Phases, from {world.phases[0]}:", *automaton]))
+    glyphs = scene.glyphs()
+    for overlay in scene.overlays[:MOST_OVERLAYS]:
+        signs = {cell: glyphs[action] for cell, action in overlay.actions.items()}
+        blocks.append(
+            f"{scene.heading}, where {overlay.title}\n{_grid(world.grid, labels | signs)}"
+        )
+    if len(scene.overlays) > MOST_OVERLAYS:
+        blocks.append(f"That is {MOST_OVERLAYS} of {len(scene.overlays):,} such grids.")
+    return "\n\n".join(blocks)
+
+
+def _grid(grid: Grid, labels: Mapping[Cell, str]) -> str:
+    width = max(len(str(grid.width - 1)), *map(cell_len, labels.values()), 1)
+    margin = len(str(grid.height - 1)) + 1
+
+    def padded(text: str) -> str:
+        return " " * (width - cell_len(text)) + text
+
+    lines = [" " * margin + "".join(f" {col:>{width}}" for col in range(grid.width))]
+    for row in range(grid.height):
+        line = f"{row:>{margin}} "
+        for col in range(grid.width):
+            line += "#" * width if grid.walls[row, col] else padded(labels.get((row, col), "."))
+            line += "|" if grid.walls_right[row, col] and col + 1 < grid.width else " "
+        lines.append(line)
+        if row + 1 < grid.height and grid.walls_below[row].any():
+            dashes = (" " + ("-" if wall else " ") * width for wall in grid.walls_below[row])
+            lines.append(" " * margin + "".join(dashes))
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def steps_text(steps: Sequence[Replayed], asked: int, starts: int) -> str:
+    drawn = f" (one of {starts:,} starts; --seed draws another)" * (starts > 1)
+    lines = [f"Start: {assignments(steps[0].before)}{drawn}"]
+    for number, step in enumerate(steps, 1):
+        cell = (step.after["row"], step.after["col"])
+        changes = {n: v for n, v in list(step.after.items())[2:] if v != step.before[n]}
+        notes = [f"now at {cell}", assignments(changes)]
+        notes.append(f"one of {step.outcomes:,} outcomes" * (step.outcomes > 1))
+        lines.append(f"{number}. {step.action}: {', '.join(filter(None, notes))}")
+        lines += ["     stopped by a wall"] * step.hit_wall
+        lines += [f"     stopped by {_line(line)}" for line in step.blocked_by]
+        lines += [f"     fired {_line(line)}" for line in step.fired]
+        payer = f"by {_line(step.paid_by)}" if step.paid_by else "as no reward line matches"
+        lines.append(f"     paid {step.reward:g} {payer}")
+    total = f"Total reward {sum(step.reward for step in steps):g}."
+    if (phase := steps[-1].after["phase"]) in ("success", "failure"):
+        total += f" The episode ended in {phase}"
+        total += f", after {len(steps)} of the {asked} actions." if len(steps) < asked else "."
+    return "\n".join([*lines, total])
+
+
+def _line(trigger: Trigger) -> str:
+    return f"line {trigger.span.line}: {trigger.span.text()}"
