@@ -2,13 +2,13 @@ PYTHON ?= $(shell for p in python3.11 python3; do $$p -c '' 2>/dev/null && echo 
 SPEC ?= specs/keys_chain.hst
 BIN := .venv/bin
 
-.PHONY: run test lint bench docs clean
+.PHONY: run test lint bench docs hierarchies clean
 
 run: .venv/has-core
 	$(BIN)/hst run $(SPEC)
 
 test: .venv/has-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --quiet
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
@@ -18,11 +18,18 @@ lint: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/q_learning.py
 	$(BIN)/python benchmarks/specs.py
+	$(BIN)/python benchmarks/start_up.py
 
 docs: .venv/has-core
 	$(BIN)/python -m hstlang.settings.reference > docs/settings.md
 	$(BIN)/hst run specs/two_keys.hst
 	cp out/two_keys/plan.svg out/two_keys/plan.map.svg docs/pictures/
+
+hierarchies: .venv/has-core
+	for spec in $$(grep -l '^hierarchy' specs/*.hst); do \
+	  $(BIN)/hst run $$spec --out specs/hierarchies/$$(basename $$spec .hst) >/dev/null || exit; \
+	done
+	find specs/hierarchies -type f ! -name '*.dot' -delete
 
 clean:
 	rm -rf .venv out

@@ -97,8 +97,9 @@ def unreadable(path: Path, named_at: Span | None, error: Exception | None = None
     """The error for a file that is missing or cannot be opened."""
     if error is not None and not isinstance(error, FileNotFoundError):
         return fault(f"cannot read {path}: {getattr(error, 'strerror', error)}", named_at)
+    where = "A path is relative to the file that names it." if named_at else None
     nearby = (other.name for other in path.parent.glob("*"))
-    return fault(f"there is no file {path}", named_at, suggest(path.name, nearby))
+    return fault(f"there is no file {path}", named_at, suggest(path.name, nearby) or where)
 
 
 def raise_errors(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

@@ -22,6 +22,12 @@ def test_the_readmes_spec_is_the_shipped_one(hst):
     assert re.findall(r"^((?:press|reach)-\w)", out, re.M) == ["press-1", "press-2", "reach-G"]
 
 
+def test_every_link_in_the_docs_leads_to_a_file():
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
 def test_the_python_example_runs(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     exec(re.search(r"```python\n(.*?)```", read("docs/commands.md"), re.S)[1], {})

@@ -109,19 +109,25 @@ def _ids(steps: Mapping[str, Subtask]) -> dict[str, str]:
     twins = defaultdict(list)
     for key, base in bases.items():
         twins[base].append(key)
-    landmarks = {key for key, base in bases.items() if len(twins[base]) == 1}
-    suffixes = dict.fromkeys(landmarks, "")
-    landmarks -= {key for key, step in steps.items() if step.minor}
+    suffixes = {key: "" for key, base in bases.items() if len(twins[base]) == 1}
+    # Which unnamed cells are found varies with the traces, so an id leans on none if it can.
+    sure = {k for k, s in steps.items() if all(e.place or e.action or not e.cell for e in s.exits)}
+    landmarks = {key for key in suffixes if key in sure or not (sure or steps[key].minor)}
     for keys in (keys for keys in twins.values() if len(keys) > 1):
         earlier = {k: [bases[e] for e in _earlier(k, steps) if e in landmarks] for k in keys}
         suffixes |= _tell_apart({key: steps[key] for key in keys}, earlier)
     ids: dict[str, str] = {}
+    taken: set[str] = set()
     for key in _in_order(steps):
-        by_twin = "".join(f"-after-{ids[other]}" for other in steps[key].after[:1])
-        name = bases[key] + suffixes.get(key, by_twin)
-        while name in ids.values():  # twins in no order that differ only in their phase
+        name = bases[key] + suffixes.get(key, "")
+        if key not in suffixes:
+            before = [other for other in _earlier(key, steps) if other in sure]
+            before += steps[key].after if key not in sure or name in taken else ()
+            name += "".join(f"-after-{ids[other]}" for other in before[:1])
+        while name in taken:  # twins in no order that differ only in their phase
             name += "-again"
         ids[key] = name
+        taken.add(name)
     return ids
 
 
@@ -144,6 +150,7 @@ def _tell_apart(twins: Mapping[str, Subtask], earlier: Mapping[str, list[str]]) 
         {key: f"-after-{names[depth]}" for key, names in earlier.items() if depth < len(names)}
         for depth in range(max(map(len, earlier.values())))
     ]
+    attempts.append({key: "" for key in twins if not earlier[key]})
     attempts.append({key: "" for key, step in twins.items() if not step.after})
     for detail in (_cells_suffix, _values_suffix):
         if len({detail(step) for step in twins.values()}) > 1:

@@ -1,8 +1,8 @@
 """Reads a drawn layout."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import takewhile
 
 import numpy as np
 from attrs import frozen
@@ -10,12 +10,14 @@ from attrs import frozen
 from hstlang.diagnostics import HstError, Span, fault, plural
 from hstlang.language.grid import Grid
 from hstlang.language.terms import Cell
+from hstlang.syntax.drawings import placed_rows
 
 
 @frozen
 class Drawing:
     grid: Grid
     first_drawn: dict[str, Span]  # where each mark first stands
+    in_words: bool = False
 
 
 @frozen
@@ -34,36 +36,28 @@ def read_drawing(text: str, start: Span, thin: bool) -> Drawing:
         raise fault("this drawing is empty", start)
     words = [line.text.split() for line in lines]
     if not thin and len(lines) > 1 and {len(row) for row in words} == {max(3, len(words[0]))}:
-        return _drawing(words, lines)
+        offsets = [[word.start() for word in re.finditer(r"\S+", line.text)] for line in lines]
+        return _drawing(words, lines, offsets, in_words=True)
     for line in lines:
         if "\t" in line.text.rstrip():
             hint = "Use spaces, and indent every row alike."
             raise fault(
                 "a tab in a drawing has no clear width", line.at(line.text.index("\t")), hint
             )
-    return _thin(lines) if thin else _drawing(_even(lines), lines)
+    if thin:
+        return _thin(lines)
+    return _drawing(_even(lines), lines, [range(len(line.text)) for line in lines])
 
 
 def _lines(text: str, start: Span) -> list[_Line]:
     """The lines without their common indent, or blank lines round them."""
-    rows = text.split("\n")
-    drawn = [number for number, row in enumerate(rows) if row.strip()]
-    if not drawn:
-        return []
-    # A row that shares the line of the opening quotes has no indent of its own.
-    first_is_inline = start.column > 1
-    indents = [_indent(rows[number]) for number in drawn if number or not first_is_inline]
-    cut = len(list(takewhile(lambda blanks: len(set(blanks)) == 1, zip(*indents, strict=False))))
+    is_quoted = start.column > 1
+    rows = placed_rows(text if is_quoted else f"\n{text}")
+    first = start.line - (not is_quoted)
     return [
-        _Line(rows[0], start)
-        if number == 0 and first_is_inline
-        else _Line(rows[number][cut:], Span(start.source, start.line + number, cut + 1))
-        for number in range(drawn[0], drawn[-1] + 1)
+        _Line(row, Span(start.source, first + number, cut + 1) if number else start)
+        for number, cut, row in rows
     ]
-
-
-def _indent(row: str) -> str:
-    return row[: len(row) - len(row.lstrip())]
 
 
 def _even(lines: list[_Line]) -> list[str]:
@@ -83,19 +77,23 @@ def _ragged(lines: list[_Line], widths: list[int]) -> HstError:
     )
 
 
-def _drawing(rows: Sequence[Sequence[str]], lines: list[_Line]) -> Drawing:
+def _drawing(
+    rows: Sequence[Sequence[str]],
+    lines: list[_Line],
+    offsets: Sequence[Sequence[int]],
+    in_words: bool = False,
+) -> Drawing:
+    """`offsets` says where in its line each cell stands."""
     marks: dict[str, list[Cell]] = defaultdict(list)
     cells = np.array([list(row) for row in rows])
     plain = (cells == "#") | (cells == ".") | np.strings.isspace(cells)
     for row, col in np.argwhere(~plain).tolist():
         marks[rows[row][col]].append((row, col))
-    first_drawn = {}
-    for mark, (first, *_) in marks.items():
-        line = lines[first[0]]
-        first_drawn[mark] = line.at(line.text.index(mark), len(mark))
+    firsts = {mark: place[0] for mark, place in marks.items()}
+    first_drawn = {m: lines[row].at(offsets[row][col], len(m)) for m, (row, col) in firsts.items()}
     nothing = np.zeros(cells.shape, dtype=bool)
     places = {mark: frozenset(place) for mark, place in marks.items()}
-    return Drawing(Grid(cells == "#", nothing, nothing, places), first_drawn)
+    return Drawing(Grid(cells == "#", nothing, nothing, places), first_drawn, in_words)
 
 
 def _thin(lines: list[_Line]) -> Drawing:
@@ -109,7 +107,9 @@ def _thin(lines: list[_Line]) -> Drawing:
                 title = f"`{text[offset]}` stands between two cells"
                 hint = "Cells are at odd offsets. Between them put `|` for a wall, or `:`."
                 raise fault(title, line.at(offset), hint)
-    drawing = _drawing([text[1::2] for text in rows], row_lines)
+    drawing = _drawing(
+        [text[1::2] for text in rows], row_lines, [range(1, len(text), 2) for text in rows]
+    )
     grid = drawing.grid
     right = np.array([[c == "|" for c in (text + "|")[2::2][: grid.width]] for text in rows])
     below = np.zeros_like(right)

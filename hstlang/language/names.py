@@ -10,6 +10,8 @@ from hstlang.syntax import tree
 
 Meaning = TypeVar("Meaning")
 
+_NO_CYCLES = "Its definition uses its own name, directly or through other names."
+
 
 class Lazy(Generic[Meaning]):
     """A declared name, whose meaning is None if it is faulty."""
@@ -30,7 +32,9 @@ class Lazy(Generic[Meaning]):
 
     def meaning(self) -> Meaning | None:
         if self._checking:
-            self._report(Diagnostic(f"`{self.name.text}` depends on itself", self.name.span))
+            self._report(
+                Diagnostic(f"`{self.name.text}` depends on itself", self.name.span, _NO_CYCLES)
+            )
         elif self._check:
             self._checking = True
             try:

@@ -33,5 +33,7 @@ def count(scope: Scope, node: tree.Expression, what: str, sort: Count) -> int | 
     if term.value.denominator == 1 and sort.least <= term.value <= sort.most:
         return int(term.value)
     bound = f"at most {sort.most:,}" if term.value > sort.most else f"{sort.least} or more"
-    scope.fail(f"{what} must be a whole number, {bound}, not {spell(term.value)}", node.span)
+    nearest = min(max(round(term.value), sort.least), sort.most)
+    title = f"{what} must be a whole number, {bound}, not {spell(term.value)}"
+    scope.fail(title, node.span, f"The nearest is {nearest:_}.")
     return None

@@ -21,7 +21,7 @@ class WorldScope(Scope):
     def __init__(self, file: FileScope) -> None:
         self.file = file
         self.grid: Grid | None = None  # None where the layout is faulty
-        self.walls_known = False
+        self.walls_known = self.drawn_in_words = False
         self.mentioned: set[str] = set()
         self.fixed: dict[str, Term] = {}
         self.declared: dict[str, Lazy[Term]] = {}
@@ -78,7 +78,9 @@ class WorldScope(Scope):
             return Constant("place", marks[text])
         unused = [mark for mark in marks if mark not in self.mentioned]
         hint = choose_from(f'"{text}"', [f'"{mark}"' for mark in unused or marks])
-        if len(text) > 1 and set(text) <= set(marks):
+        if self.drawn_in_words and any(text in mark for mark in marks):
+            hint = "The rows split into equally many words, so each is a cell. Use `.` for floor."
+        elif len(text) > 1 and set(text) <= set(marks):
             hint = "Join marks with `|`: " + " | ".join(f'"{mark}"' for mark in text) + "."
         elif text in self.declared:
             hint = f"A name takes no quotes: `{text}`."

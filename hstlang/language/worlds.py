@@ -147,6 +147,7 @@ class _WorldChecker:
             elif rows and cols:
                 drawing = Drawing(Grid.open(rows, cols), {})
         self.scope.grid = drawing.grid if drawing else None
+        self.scope.drawn_in_words = bool(drawing and drawing.in_words)
         return drawing
 
     def _walls_and_floor(self) -> frozenset[tuple[int, int]]:

@@ -8,6 +8,7 @@ import numpy as np
 from attrs import frozen
 
 from hstlang.arrays import Ints, Mask
+from hstlang.interrupts import checkpoint
 from hstlang.mining.outcome import Remark, TooMuchWork
 
 if TYPE_CHECKING:
@@ -109,6 +110,7 @@ class CoverSearch:
         self.needed = count
 
     def _spend(self, effort: int) -> None:
+        checkpoint()
         self.effort_left -= effort
         if self.effort_left < 0:
             title = f"the search for one chokepoint costs more than {self.max_sets:,} sets"

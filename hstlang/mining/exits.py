@@ -1,6 +1,8 @@
 """Finds the steps that change something other than position."""
 
 from collections import Counter
+from functools import reduce
+from operator import or_
 
 import numpy as np
 from attrs import frozen
@@ -34,7 +36,7 @@ def find_exits(traces: Traces) -> Exits:
         none, no = np.empty(0, dtype=np.int64), np.empty(0, dtype=bool)
         return Exits([], none, no, no, none, none)
     columns = _progress_columns(traces)
-    visits = _changing(traces, columns)
+    visits = np.flatnonzero(reduce(or_, (_changing(traces, *pair) for pair in columns.items())))
     steps = np.column_stack(
         (moves.landings[visits], traces.states[visits], traces.states[visits + 1])
     )
@@ -60,38 +62,50 @@ def find_exits(traces: Traces) -> Exits:
     return Exits(records, keys[:, 0], ends, by_moving, visits, taken)
 
 
-def _changing(traces: Traces, columns: list[int]) -> Ints:
-    """The visits whose next step changes one of the columns."""
-    contexts = distinct_rows(traces.table[:, columns])[1].astype(np.int32)[traces.states]
-    return np.flatnonzero((contexts[:-1] != contexts[1:]) & traces.goes_on[:-1])
+def _changing(traces: Traces, column: int, ignored: int) -> Mask:
+    """Whether the step from each visit changes a column, other than in the ignored direction."""
+    values = traces.table[:, column].astype(np.int32)[traces.states]
+    before, after = values[:-1], values[1:]
+    changes = after < before if ignored > 0 else after > before if ignored < 0 else after != before
+    result: Mask = changes & traces.goes_on[:-1]
+    return result
 
 
-def _progress_columns(traces: Traces) -> list[int]:
-    """The phase and the variables, truth values first, without clocks such as fuel.
+def _progress_columns(traces: Traces) -> dict[int, int]:
+    """The phase and the variables, truth values first, each with a direction to ignore, or 0.
 
-    A clock changes on most moves, or in most cells.
+    A clock, such as fuel, changes on most moves or in most cells. Only turning one back counts.
     """
-    columns = list(range(PHASE + 1, len(traces.axes)))
-    if columns:
+    columns = {PHASE: 0}
+    variables = sorted(
+        range(PHASE + 1, len(traces.axes)), key=lambda n: traces.axes[n].kind != "truth"
+    )
+    if variables:
         cells = traces.cells[traces.states]
         moved = (cells[:-1] != cells[1:]) & traces.goes_on[:-1]
         visited = len(np.unique(traces.cells))
-        for column in list(columns):
-            visits = _changing(traces, [column])
-            on_most_moves = 2 * moved[visits].sum() > max(moved.sum(), 2 * len(traces))
-            if on_most_moves or 2 * len(np.unique(cells[visits + 1])) > max(visited, 4):
-                columns.remove(column)
-    return [PHASE, *sorted(columns, key=lambda column: traces.axes[column].kind != "truth")]
+    for column in variables:
+        changes = _changing(traces, column, 0)
+        on_most_moves = 2 * (moved & changes).sum() > max(moved.sum(), 2 * len(traces))
+        if not on_most_moves and 2 * len(np.unique(cells[1:][changes])) <= max(visited, 4):
+            columns[column] = 0
+        elif traces.axes[column].kind == "number":
+            columns[column] = 1 if 2 * _changing(traces, column, -1).sum() > changes.sum() else -1
+    return columns
 
 
-def _defining_changes(traces: Traces, columns: list[int], kinds: Ints, counts: Ints) -> Ints:
+def _defining_changes(traces: Traces, columns: dict[int, int], kinds: Ints, counts: Ints) -> Ints:
     """For each kind of step, the commonest of its changes: a cell, a column and a new code.
 
     So a key that also bumps a counter is one exit, whichever count it makes.
     """
     table = traces.table.tolist()
     changes = [
-        [(cell, n, table[after][n]) for n in columns if table[before][n] != table[after][n]]
+        [
+            (cell, n, table[after][n])
+            for n, ignored in columns.items()
+            if (change := table[after][n] - table[before][n]) and change * ignored <= 0
+        ]
         for cell, before, after in kinds.tolist()
     ]
     totals: Counter[tuple[int, int, int]] = Counter()

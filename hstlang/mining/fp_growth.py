@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from hstlang.interrupts import checkpoint
+
 Path = tuple[int, ...]
 
 
@@ -34,6 +36,7 @@ def closed_itemsets(
     seen: set[int] = set()
     stack = [(frozenset[int](), -1, list(transactions))]
     while stack:
+        checkpoint()
         itemset, cover, base = stack.pop()
         counts: Counter[int] = Counter()
         for path, count in base:

@@ -7,6 +7,7 @@ import numpy as np
 from attrs import frozen
 
 from hstlang.arrays import Ints, Mask
+from hstlang.interrupts import checkpoint
 from hstlang.mining.fp_growth import closed_itemsets
 from hstlang.mining.visits import NEVER
 
@@ -67,6 +68,7 @@ class Precedence:
             if not fits(None, item, cover)
         ]
         while stack:
+            checkpoint()
             premise, cover, shared = stack.pop()
             for item in successors[premise[-1]]:
                 narrower = cover & self.before[premise[-1]][item]

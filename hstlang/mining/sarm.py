@@ -30,7 +30,9 @@ def sarm(traces: Traces, settings: Sarm) -> Mined:
     orders = _all(precedence.orders(itemsets), "frequent orders", settings)
     confident = [o for o in orders if o.count >= settings.minconf * o.premise_count]
     earlier = predecessors([order.items for order in confident], precedence)
-    subtasks = [_subtask(item, own, subgoals) for item, own in enumerate(earlier)]
+    subtasks = [
+        _subtask(item, _binding(item, own, subgoals), subgoals) for item, own in enumerate(earlier)
+    ]
     rules = tuple(
         Rule(
             premise=tuple(map(str, order.items[:-1])),
@@ -57,6 +59,24 @@ def _all(patterns: Iterator[Pattern], what: str, settings: Sarm) -> list[Pattern
     return found
 
 
+def _binding(item: int, earlier: list[int], subgoals: Subgoals) -> list[int]:
+    """If some of the predecessors always come first, `any` must not let another stand in for them.
+
+    So one that can be done without those is left out.
+    """
+    times = subgoals.times
+    preceding = (times[earlier] < times[item]) & (times[item] != NEVER)
+    always = [
+        other
+        for other, row in zip(earlier, preceding, strict=True)
+        if (row == preceding.any(axis=0)).all()
+    ]
+    implying = all(
+        ((times[always] <= times[other]) | (times[other] == NEVER)).all() for other in earlier
+    )
+    return earlier if implying else always
+
+
 def _subtask(item: int, earlier: list[int], subgoals: Subgoals) -> Subtask:
     """Its confidence is the share of the traces that were ready for it that went on to do it."""
     times: Ints = subgoals.times[item]
@@ -65,7 +85,7 @@ def _subtask(item: int, earlier: list[int], subgoals: Subgoals) -> Subtask:
     ready = preceding.all(axis=0) if needs_all else preceding.any(axis=0)
     return Subtask(
         id=str(item),
-        exits=(subgoals.exits[item],),
+        exits=subgoals.exits[item],
         after=tuple(map(str, earlier)),
         needs="all" if needs_all else "any",
         support=Fraction(int(done.sum()), len(times)),
@@ -74,7 +94,7 @@ def _subtask(item: int, earlier: list[int], subgoals: Subgoals) -> Subtask:
 
 
 def _why_empty(subgoals: Subgoals, total: int, settings: Sarm) -> Remark:
-    best = subgoals.best_support
+    best, what = subgoals.nearest_miss
     if not best and settings.subgoals == "exits":
         title = "no step of these traces changes anything but position"
         return Remark("subgoals", title, "Try `subgoals: bottlenecks`.")
@@ -82,7 +102,7 @@ def _why_empty(subgoals: Subgoals, total: int, settings: Sarm) -> Remark:
         title = "the traces have no state between their start and their ending"
         return Remark("subgoals", title, "No threshold would find one.")
     title = (
-        f"the commonest {'exit' if settings.subgoals == 'exits' else 'state'} is in {best:,} of "
+        f"the commonest {what} is in {best:,} of "
         f"{plural(total, 'trace')}, short of minsup {spell(settings.minsup)}"
     )
     return Remark("minsup", title, f"`minsup: {threshold_text(best, total)}` would keep it.")

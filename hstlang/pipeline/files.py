@@ -1,7 +1,7 @@
 """Writes files without harming what is there."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from hstlang.diagnostics import fault
@@ -14,8 +14,11 @@ _HEAD = 400
 _SIGNS = (SIGNATURE, f'"generator": "{GENERATOR}"', *map(",".join, (OPTION_COLUMNS, RULE_COLUMNS)))
 
 
-def write_files(files: Mapping[str, str], folder: Path) -> None:
-    """Nothing is replaced until all is written, and never a file that hstlang did not write."""
+def write_files(files: Mapping[str, str], folder: Path, outdated: Iterable[str] = ()) -> None:
+    """Nothing is replaced until all is written, and never a file that hstlang did not write.
+
+    It removes the `outdated` files that it wrote before.
+    """
     if not files:
         return
     try:
@@ -29,6 +32,9 @@ def write_files(files: Mapping[str, str], folder: Path) -> None:
                 Path(staging, name).write_bytes(text.encode())
             for name in files:
                 Path(staging, name).replace(folder / name)
+        for path in (folder / name for name in outdated):
+            if not path.is_symlink() and is_ours(path):
+                path.unlink()
     except OSError as error:
         raise fault(f"cannot write to {folder}: {error.strerror}") from None
 

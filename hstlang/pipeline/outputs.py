@@ -8,6 +8,8 @@ from hstlang.render.diagram import to_svg
 from hstlang.render.dot import to_dot
 from hstlang.render.heat_map import to_map
 
+OPTIONAL_SUFFIXES = ("rules.csv", "map.svg")
+
 
 def texts_of(plan: Plan) -> dict[str, str]:
     """The files whose bytes depend on the spec and the seed alone."""

@@ -12,7 +12,7 @@ from hstlang.hierarchy import Hierarchy, Plan
 from hstlang.language.spec import Spec, Stage, World
 from hstlang.pipeline.files import write_files
 from hstlang.pipeline.hierarchies import Mapped, mine_plan
-from hstlang.pipeline.outputs import files_of
+from hstlang.pipeline.outputs import OPTIONAL_SUFFIXES, files_of
 from hstlang.pipeline.workers import Workers
 from hstlang.settings import File, Merge
 from hstlang.traces import Traces, merge, read_text
@@ -37,7 +37,9 @@ class Results:
         return {name: text for m in self.mapped.values() for name, text in files_of(m).items()}
 
     def write(self, folder: Path | str) -> None:
-        write_files(self.files(), Path(folder))
+        files = self.files()
+        optional = {f"{name}.{suffix}" for name in self.mapped for suffix in OPTIONAL_SUFFIXES}
+        write_files(files, Path(folder), optional - set(files))
 
 
 def run_spec(spec: Spec, only: Sequence[str], workers: Workers) -> Results:

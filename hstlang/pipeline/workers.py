@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
+
+from hstlang.interrupts import checkpoint, stop_at
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -31,14 +33,14 @@ class Workers:
     ) -> list[Result]:
         """The results in order, or the first error in order, however many workers there are.
 
-        Each job advances by 1 in all. Once the stage has failed, advancing ends the job.
+        Each job advances by 1 in all. Once the stage has failed, the rest end at a checkpoint.
         """
         stopped = threading.Event()
-        with self._progress(title, len(jobs)) as show, ThreadPoolExecutor(self._count) as pool:
+        pool = ThreadPoolExecutor(self._count, initializer=stop_at, initargs=(stopped,))
+        with self._progress(title, len(jobs)) as show, pool:
 
             def advance(amount: float) -> None:
-                if stopped.is_set():
-                    raise CancelledError
+                checkpoint()
                 show(amount)
 
             try:

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from hstlang.arrays import Ints
 from hstlang.hierarchy import Exit, Subtask
+from hstlang.hierarchy.records import Values
 from hstlang.proof.verdicts import edges_landing, making, matching
 from hstlang.world.axes import PHASE, Axis, Value, axes_of
 from hstlang.world.tables import Tables
@@ -23,6 +24,7 @@ def essential(subtasks: Sequence[Subtask], tasks: Sequence[Tables]) -> list[Subt
     names = [axis.name for axis in axes_of(tasks[0].world)]
     setters = [step for step in subtasks if all(exit_.sets for exit_ in step.exits)]
     progress = {"phase", *(name for step in setters for e in step.exits for name in e.sets)}
+    progress -= _clocks(tasks[0])
     widest = [_exits(step, progress, tasks) for step in subtasks]
     uses = Counter(map(repr, widest))
     result = []
@@ -32,6 +34,21 @@ def essential(subtasks: Sequence[Subtask], tasks: Sequence[Tables]) -> list[Subt
         read = {*step.variables, *(name for exit_ in exits for name in exit_.at)}
         result.append(evolve(step, exits=exits, variables=tuple(n for n in names if n in read)))
     return result
+
+
+def _clocks(tables: Tables) -> set[str]:
+    """The variables that most moves change."""
+    if not tables.world.variables:
+        return set()
+    before, after = tables.steps // tables.actions, tables.targets
+    moved = (tables.states[before, :PHASE] != tables.states[after, :PHASE]).any(axis=1)
+    return {
+        variable.name
+        for variable, codes in zip(
+            tables.world.variables, tables.states.T[PHASE + 1 :], strict=True
+        )
+        if 2 * np.sum(moved & (codes[before] != codes[after])) > np.sum(moved)
+    }
 
 
 def _exits(subtask: Subtask, kept: Collection[str], tasks: Sequence[Tables]) -> tuple[Exit, ...]:
@@ -65,6 +82,9 @@ def _change(exit_: Exit, tasks: Sequence[Tables]) -> list[Exit]:
     ):
         good, bad = ({step[1:] for step in steps if step[0] == action} for steps in (makes, misses))
         columns = _telling(good, bad, range(len(axes)))
+        if len(_project(good, columns)) > 1:  # no need to list every value that a change replaces
+            bad = {c for c in bad if any(c[n] != code for n, code in _codes(exit_.sets, axes))}
+            columns = _telling(good, bad, range(len(axes)))
         for context in sorted(_project(good, columns)):
             at = _at(exit_, [axes[column] for column in columns], context)
             exits.append(evolve(exit_, at=at, action=world.actions[action]))
@@ -102,6 +122,12 @@ def _telling(good: set[Context], bad: set[Context], columns: Sequence[int]) -> l
         if not _project(good, fewer) & _project(bad, fewer):
             needed = fewer
     return needed
+
+
+def _codes(values: Values, axes: Sequence[Axis]) -> list[tuple[int, int]]:
+    return [
+        (n, axis.encode(values[axis.name])) for n, axis in enumerate(axes) if axis.name in values
+    ]
 
 
 def _project(contexts: set[Context], columns: Sequence[int]) -> set[Context]:

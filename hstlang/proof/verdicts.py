@@ -8,6 +8,7 @@ from attrs import evolve
 from hstlang.arrays import Ints, Mask
 from hstlang.hierarchy import Detour, Exit, Subtask
 from hstlang.hierarchy.records import Values
+from hstlang.interrupts import checkpoint
 from hstlang.world.axes import axes_of
 from hstlang.world.tables import Path, Tables
 
@@ -25,6 +26,7 @@ def judged(subtask: Subtask, tasks: Sequence[Tables]) -> Subtask:
 
 def way_round(exits: Sequence[Exit], tables: Tables) -> Path | None:
     """A shortest path from a start to success that meets none of the exits."""
+    checkpoint()
     usable = np.ones(len(tables.targets), dtype=bool)
     met = np.zeros(len(tables.states), dtype=bool)
     for exit_ in exits:

@@ -16,15 +16,16 @@ Box = tuple[float, float, float, float]  # centre x, centre y (downwards), width
 _POINTS_AN_INCH = 72
 _TALLEST = 760
 _WIDEST_FAN = 5
+_MOST_ROUTED = 100
 _GAP = 26
 
 
+@errors_muted()
 def to_svg(plan: Plan) -> str:
     graph = pygraphviz.AGraph(string=to_dot(plan, with_phases=True))
     for number, hierarchy in enumerate(plan.hierarchies):
         _box_the_unordered(graph, hierarchy, f"cluster_{number}")
-    with errors_muted():
-        graph.layout("dot")
+    graph.layout("dot")
     trees = [
         {name: _box(graph.get_node(name)) for name in (node_name(h, s.id) for s in h.subtasks)}
         for h in plan.hierarchies
@@ -33,7 +34,9 @@ def to_svg(plan: Plan) -> str:
         drawn = graph.draw(format="svg", prog="nop2")
     else:
         graph = pygraphviz.AGraph(string=to_dot(plan, with_phases=True))
-        graph.graph_attr.update(splines="true", pack="", packmode="")
+        # Routing edges round nodes costs the cube of their number, and a chain needs none.
+        routed = len(graph) <= _MOST_ROUTED and graph.number_of_edges() >= len(graph)
+        graph.graph_attr.update(splines="true" if routed else "line", pack="", packmode="")
         for name, (x, y, _, _) in _arranged([_folded(tree) for tree in trees]).items():
             graph.get_node(name).attr["pos"] = f"{x:.1f},{-y:.1f}"
         drawn = graph.draw(format="svg", prog="nop")
@@ -78,8 +81,7 @@ def _folded(tree: dict[str, Box]) -> dict[str, Box]:
     width, height = _size(tree)
     if height <= _TALLEST:
         return tree
-    count = max(math.ceil(height / _TALLEST), 2)
-    count = min(count, math.ceil(math.sqrt(2 * height / (width + _GAP))))
+    count = min(math.ceil(height / _TALLEST), math.ceil(math.sqrt(2 * height / (width + _GAP))))
     levels = sorted({y for _, y, _, _ in tree.values()})
     depth, pitch = math.ceil(len(levels) / count), max(h for *_, h in tree.values()) + _GAP * 0.75
     slots = {y: divmod(number, depth) for number, y in enumerate(levels)}

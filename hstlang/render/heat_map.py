@@ -14,7 +14,7 @@ from hstlang.render.canvas import Canvas, text_width
 from hstlang.render.floor_plan import cell_size, draw_grid, fill_cells
 from hstlang.render.words import FAINT, INK, condition
 
-_HEAT = ("#fff7e0", "#feeab8", "#fed98e", "#fec165", "#fda245", "#f5832e", "#e2641d", "#c44a12")
+_HEAT = ("#fff9e8", "#fff0c8", "#fee5a8", "#fed88c", "#fec772", "#fdb25c", "#fa9a49", "#f2803b")
 _BADGE = "#17457a"
 _MARGIN, _LINE, _TITLE, _TEXT = 16, 19, 22, 11.5
 _LONGEST_KEY = 22
@@ -41,7 +41,7 @@ def to_map(plan: Plan, grid: Grid, heats: Sequence[Floats]) -> str:
         panel = canvas.at(_MARGIN + column * (panel_width + _MARGIN), _MARGIN + row * panel_height)
         panel.text(0, 8, title, 13, font_weight="bold")
         _layout(panel.at(0, _TITLE, cell), grid, heat / hottest, cell)
-        _numbers(panel.at(0, _TITLE), grid, [step for step, _ in key], cell)
+        _numbers(panel.at(0, _TITLE), grid, plan.hierarchies[number], cell)
         for entry, (step, text) in enumerate(key):
             x = width + 22 + entry // key_rows * column_width
             y = _TITLE + (entry % key_rows + 0.5) * _LINE
@@ -68,21 +68,24 @@ def _layout(canvas: Canvas, grid: Grid, heat: Floats, cell: float) -> None:
     draw_grid(canvas, grid, cell)
 
 
-def _numbers(canvas: Canvas, grid: Grid, steps: Sequence[Subtask], cell: float) -> None:
+def _numbers(canvas: Canvas, grid: Grid, hierarchy: Hierarchy, cell: float) -> None:
     numbers: dict[Cell, dict[int, Subtask]] = defaultdict(dict)
-    for number, step in enumerate(steps, 1):
+    for number, step in enumerate(hierarchy.steps, 1):
         for exit_ in step.exits:
             assert exit_.cell
             numbers[exit_.cell][number] = step
-    for mark, cells in grid.marks.items() if cell >= 12 else ():
-        for row, col in sorted(filter(grid.is_floor, cells)):
-            size = min(cell * 0.6, cell * 1.5 / len(mark), 14)
-            if (row, col) not in numbers:
-                canvas.text(
-                    (col + 0.5) * cell, (row + 0.5) * cell, mark, size, text_anchor="middle"
-                )
-            elif cell >= 32:
-                canvas.text(col * cell + 3, row * cell + 7, mark, 9)
+    own = {at: name[0] for name, at in (hierarchy.task or {}).items() if isinstance(at, tuple)}
+    for row, col in own:
+        box = {"x": col * cell, "y": row * cell, "width": cell, "height": cell}
+        canvas.add("rect", **box, fill="white", fill_opacity=0.6, stroke=INK, stroke_width=1.5)
+    legible = (pair for pair in grid.marks.items() if cell >= 12 or len(pair[1]) <= 4)
+    marks = {at: mark for mark, cells in legible for at in cells if grid.is_floor(at)}
+    for (row, col), mark in sorted((own | marks).items()):
+        size = max(min(cell * 0.6, cell * 1.5 / len(mark), 14), 11 * (len(mark) == 1))
+        if (row, col) not in numbers:
+            canvas.text((col + 0.5) * cell, (row + 0.5) * cell, mark, size, text_anchor="middle")
+        elif cell >= 32:
+            canvas.text(col * cell + 3, row * cell + 7, mark, 9)
     radius = float(np.clip(cell * 0.45, 8, 10))
     for (row, col), here in sorted(numbers.items(), key=lambda pair: not _main(pair[1]).minor):
         text = ",".join(map(str, here))

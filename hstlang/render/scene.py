@@ -50,12 +50,15 @@ class Scene:
 
     def symbols(self) -> dict[str, str]:
         """A free letter for each place that has unmarked cells, and is not most of the floor."""
-        taken, found, marks = set(self.world.grid.marks), {}, self.marks()
+        taken, marks = set(self.world.grid.marks), self.marks()
+        found: dict[str, str] = {}
         for name, cells in self.places.items():
             letters = [
                 letter for letter in name + "abcdefghijklmnopqrstuvwxyz" if letter not in taken
             ]
-            if letters and cells - set(marks) and 2 * len(cells) <= len(self.world.grid.floor):
+            if twin := next((other for other in found if self.places[other] == cells), None):
+                found[name] = found[twin]
+            elif letters and cells - set(marks) and 2 * len(cells) <= len(self.world.grid.floor):
                 taken.add(found.setdefault(name, letters[0]))
         return found
 

@@ -25,7 +25,7 @@ _MARGIN, _RULER, _LINE = 18, 20, 18
 def scene_picture(scene: Scene) -> str:
     grid, canvas = scene.world.grid, Canvas()
     canvas.text(_MARGIN, _MARGIN, scene.title, 14, font_weight="bold")
-    top = _MARGIN + 16
+    top = _MARGIN + 16.0
     width, height = _map(canvas.at(_MARGIN, top), scene, cell_size(grid, 480), scene.labels(), {})
     left, legend = 2 * _MARGIN + width, scene.legend()
     for number, (sign, meaning) in enumerate(legend):

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from hstlang.diagnostics import plural
 from hstlang.hierarchy import ROOT, Hierarchy, Plan, Subtask
-from hstlang.hierarchy.naming import describe_fully
+from hstlang.hierarchy.naming import describe, describe_fully
 from hstlang.language.terms import assignments
 from hstlang.render.words import SIGNATURE
 
@@ -38,7 +38,7 @@ def option_rows(hierarchy: Hierarchy, digits: int = 6) -> list[Row]:
         {
             "id": subtask.id,
             "starts": _starts(subtask),
-            "ends": describe_fully(subtask.exits) or "success",
+            "ends": _ends(subtask),
             "variables": ", ".join(subtask.variables),
             "after": (" and " if subtask.needs == "all" else " or ").join(subtask.after),
             "children": ", ".join(subtask.children),
@@ -106,6 +106,12 @@ def _starts(subtask: Subtask) -> str:
         return "in " + names + f" and {count - _NAMED_STATES:,} more" * (count > _NAMED_STATES)
     states = plural(count, "state")
     return f"{assignments(subtask.start)} ({states})" if subtask.start else states
+
+
+def _ends(subtask: Subtask) -> str:
+    if subtask.id == ROOT:
+        return "success"
+    return describe_fully(subtask.exits, with_cells=subtask.label != describe(subtask.exits))
 
 
 def _decimal(share: Fraction, digits: int) -> str:

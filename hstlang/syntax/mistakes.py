@@ -43,6 +43,7 @@ _FORMS = {
     "blocked": 'blocked "D" when not has_key',
 }
 
+_RULE_FORMS = 'A reward reads like `at "~": -5`, and an effect like `on grab: has_key = true`.'
 _UP_TO_OPEN_QUOTE = r'(?:[^"#]|"(?:\\.|[^"\\])*")*+"'
 _OPERATORS = {"or", "and", "in", "==", "!=", "<", "<=", ">", ">=", "|", "..", "+", "-", "*", "/"}
 _VALUE_STARTS = {"not", "(", "[", "{"}
@@ -64,8 +65,11 @@ def explain(error: UnexpectedInput, source: Source, spellings: dict[str, str]) -
         return quotes
     wanted = _wanted(expected, words)
     if not found:
-        return Diagnostic(f"this line ends too soon: {wanted} must follow", span, _form(text))
+        hint = "Put `{` at the end of this line." if words == {"{"} else _form(text)
+        hint = hint or (_RULE_FORMS if ":" in words else None)
+        return Diagnostic(f"this line ends too soon: {wanted} must follow", span, hint)
     hint = _habit(before, rest, words) or _misspelling(found, words) or _form(text)
+    hint = hint or (_RULE_FORMS if ":" in words else None)
     if found.isidentifier() and not before.strip() and words & {"seed", "layout"}:
         title = f"no {'declaration' if 'seed' in words else 'statement of a world'} starts"
         if found in _FORMS or found in ("phases", "effects", "rewards"):

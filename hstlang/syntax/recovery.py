@@ -95,7 +95,7 @@ def _indent(line: str) -> int:
 
 def _goes_on(statement: list[str], line: str) -> bool:
     """Whether a line is part of the statement above it."""
-    if line.startswith("\0"):
+    if line.startswith("\0") or (len(statement) == 1 and line.lstrip().startswith("{")):
         return True
     inside = not line.strip() or _indent(line) > _indent(statement[0])
     is_open = _depth(statement, "{") > 0 or _depth(statement, "([") > 0

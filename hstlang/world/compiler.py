@@ -15,6 +15,7 @@ from attrs import evolve
 
 from hstlang.arrays import Ints, distinct_rows, offsets_of, ranges
 from hstlang.diagnostics import HstError, fault
+from hstlang.interrupts import checkpoint
 from hstlang.language.spec import ENDINGS, World
 from hstlang.language.terms import assignments, evaluate
 from hstlang.world.draws import Draws
@@ -47,6 +48,7 @@ class Compiler:
         graph.via[starts] = SOURCE
         frontier = starts
         while len(frontier):
+            checkpoint()
             contexts = np.unique(frontier // graph.cells)
             self._check_size(graph.contexts + len(contexts))
             steps, targets = self._step(task, contexts)
@@ -65,7 +67,7 @@ class Compiler:
         for name, term, span in firsts:
             draw = draws.of(name, evaluate(term, readings))
             if isinstance(draw, str):
-                raise fault(draw + task.aside(), span)
+                raise fault(draw + task.aside(), span, "Change this value, or the domain or place.")
             drawn.append(draw)
         self._check_size(prod(map(len, drawn[1:])))
         contexts = np.array([self._id((0, *codes)) for codes in product(*drawn[1:])])

@@ -6,6 +6,7 @@ from numba import njit
 
 from hstlang.arrays import Floats, Ints, Mask
 from hstlang.diagnostics import fault
+from hstlang.interrupts import checkpoint
 from hstlang.world.tables import Tables
 
 _ROUNDING = 1e-15
@@ -62,6 +63,7 @@ def _iterate(tables: Tables, rewards: Floats, ending: float) -> tuple[Floats, Fl
     sweeps_a_call = int(np.clip(_EDGES_A_CALL // len(rewards), 1, _SWEEPS_TO_POLISH))
     polished = 0
     for _ in range(0, _MOST_SWEEPS, sweeps_a_call):
+        checkpoint()
         change = _sweep(*model, discount, order, values, worths, sweeps_a_call)
         if change <= max(_ACCURACY * (1 - discount), _ROUNDING * np.abs(values).max()):
             polished += sweeps_a_call

@@ -46,6 +46,11 @@ def test_keywords_are_whole_words_and_names_elsewhere(write):
     assert hstlang.solve(spec).worlds[0].tasks[0].states == 1
 
 
+def test_inputs_may_span_lines_and_end_in_a_comma(write):
+    spec = write('traces a = file("spec.hst")\ntraces b = merge(\n  a,  # once\n  a,\n)')
+    assert len(hstlang.load(spec).declared["b"].inputs) == 2
+
+
 def test_a_union_may_be_thousands_of_cells_long(write):
     cells = " | ".join(f"(1, {col})" for col in range(3000))
     spec = write(f"world w {{ layout 2 by 3000\nwalls {cells}\n{GOAL} }}")

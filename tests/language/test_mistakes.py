@@ -1,6 +1,8 @@
 """Each mistake gives one message, at its own line, in the user's words."""
 
+import os
 import re
+from pathlib import Path
 
 import pytest
 from shipped import changed, text_of
@@ -55,6 +57,11 @@ MISTAKES = [
     ("hierarchy plan", "traces plan", 42, "start the line with `hierarchy`"),
     ("random_walks(vault) { count: 30, max_steps: 500 }", 'file("runs.txt")', 40, "no file"),
     ('"D" when not has_key', '"D"', 29, "no way to succeed"),
+    ("# Variables, a locked door and a trap.", 'import "spec.hst"', 1, "cycle"),
+    ("vault {", "vault\n{", 2, "Put `{` at the end of this line"),
+    ('start "S"', 'start "S" "#"', 18, "found"),
+    ("actions grab", "actions grab drop", 12, "actions pickup, dropoff"),
+    ("at lava: -5", "at lava -5", 35, "`:` must follow"),
 ]
 
 
@@ -71,6 +78,16 @@ def test_a_mistake(hst, write, command, old, new, line, words):
     assert words in err
     assert f"| {text.splitlines()[line - 1]}\n" in err
     assert not re.search(r"[A-Z]{2,}_|_[A-Z]{2,}|\$END|LBRACE|NAME", err)
+
+
+def test_the_messages_are_those_of_the_snapshot(hst, write):
+    """To accept new ones, run with `HST_ACCEPT=1` and read the diff."""
+    messages = [hst("check", write(changed("vault", old, new))).err for old, new, *_ in MISTAKES]
+    assert [message for message in messages if "hint: " not in message] == []
+    snapshot = Path(__file__).with_name("mistakes.txt")
+    if os.environ.get("HST_ACCEPT"):
+        snapshot.write_text("".join(messages).rstrip() + "\n", encoding="utf-8")
+    assert "".join(messages).rstrip() + "\n" == snapshot.read_text(encoding="utf-8")
 
 
 def test_one_pass_finds_faults_of_syntax_names_types_and_worlds(hst, write):

@@ -34,7 +34,19 @@ def test_the_graph_is_the_reduced_order_of_the_rules(case):
     cycles = closure(one_way)
     kept = {(a, b) for a, b in one_way if (b, a) not in cycles}
     assert edges <= kept
-    assert closure(edges) == closure(kept)
+    # An optional subgoal is left out where it would seem to stand in for one that is not.
+    optional = {
+        (one, other)
+        for one, other in kept
+        if any(
+            follows(trace, (sure, other)) and not follows(trace, (one, other))
+            for sure, later in edges
+            if later == other
+            for trace in traces
+        )
+        and hierarchy[f"reach-{other}"].needs == "all"
+    }
+    assert closure(edges | optional) == closure(kept)
 
     order = closure(edges)
     for one, other in edges:
@@ -84,3 +96,9 @@ def test_the_subgoals_of_a_longer_cycle_stand_side_by_side():
 def test_a_skip_stays_only_if_enough_traces_take_it(skipping, skips):
     hierarchy = by_sarm(["az"] * skipping + ["abz"] * (4 - skipping), "1/2")
     assert edges_of(hierarchy) == {("a", "b"), ("b", "z"), *skips}
+
+
+def test_an_optional_subtask_never_stands_in_for_a_needed_one():
+    traces = [list(trace) for trace in ("akxG", "axkG", "akxG", "axkG", "akG")]
+    goal = by_sarm(traces, Fraction(2, 5), Fraction(9, 10))["reach-G"]
+    assert (goal.after, goal.needs) == (("reach-k",), "all")

@@ -171,3 +171,10 @@ def test_a_run_replaces_its_own_files_and_no_others(hst, write):
     assert status == 2
     assert "plan.svg is in the way" in err
     assert contents("out/spec") == {**second, "plan.svg": b"<svg>my own drawing</svg>"}
+
+
+def test_a_stages_outdated_files_go(hst, write):
+    hst("run", write(changed("vault", "chokepoints(walks) { max_size: 3 }", "sarm(walks)")))
+    assert "plan.rules.csv" in contents("out/spec")
+    hst("run", write(text_of("vault")))
+    assert "plan.rules.csv" not in contents("out/spec")

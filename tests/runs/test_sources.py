@@ -189,6 +189,7 @@ def test_a_text_file_as_people_type_it(write, text):
     ("data", "words"),
     [
         (b"\n\n", "holds no trace"),
+        (b"a, b, c\na b c\n", "runs.txt:2:1: error: other lines separate"),
         (b"a b\ncaf\xe9", "line 2 of runs.txt is not UTF-8"),
         ("a b".encode("utf-16-le"), "runs.txt:1:2: error"),
     ],
@@ -198,6 +199,13 @@ def test_a_bad_text_file(hst, write, data, words):
     status, _, err = hst("run", write('traces t = file("runs.txt")'))
     assert status == 2
     assert words in err
+
+
+@pytest.mark.parametrize("text", ["start, pick up key, end", "start->pick up key -> end"])
+def test_a_state_may_hold_blanks_where_something_else_separates(write, text):
+    write(text, "runs.txt")
+    traces = hstlang.run(write('traces t = file("runs.txt")')).traces["t"]
+    assert listed(traces) == [[("start",), ("pick up key",), ("end",)]]
 
 
 def test_files_merge_by_their_states_names(write):
