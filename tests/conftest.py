@@ -2,6 +2,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 import pytest
+from editor_client import running_editor
 
 from hstlang.cli import execute
 
@@ -31,3 +32,14 @@ def hst(write, capfd):
         return Finished(execute([str(argument) for argument in arguments]), *capfd.readouterr())
 
     return hst
+
+
+@pytest.fixture(scope="module")
+def editor():
+    with running_editor() as editor:
+        yield editor
+
+
+@pytest.fixture
+def spec(tmp_path):
+    return tmp_path / "my spec é.hst"

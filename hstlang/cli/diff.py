@@ -17,7 +17,7 @@ _GIT_ARGUMENTS = (7, 9)  # the second with a rename
 
 def diff(
     old: Path,
-    new: Path,
+    new: Path | None = None,
     /,
     *from_git: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
     json: bool = False,
@@ -33,10 +33,15 @@ def diff(
         output: Draw both in one SVG picture.
         tolerance: A shift in support up to this is no change.
     """
-    if len(from_git) + 2 in _GIT_ARGUMENTS:
-        return _for_git(str(old), new, Path(from_git[2]), tolerance)
-    if from_git:
-        raise fault(f"`hst diff` compares two things, and `{from_git[0]}` is a third")
+    if "GIT_DIFF_PATH_TOTAL" in os.environ:  # which git sets for its diff drivers
+        if new is None:
+            print(f"hst diff {old}\nunmerged")
+            return 0
+        if len(from_git) + 2 in _GIT_ARGUMENTS:
+            return _for_git(str(old), new, Path(from_git[2]), tolerance)
+    if new is None or from_git:
+        extra = f", and takes no `{from_git[0]}`" if from_git else ""
+        raise fault(f"`hst diff` compares two things{extra}", None, "Write `hst diff OLD NEW`.")
     difference = api.diff(old, new, tolerance=tolerance, picture=output, progress=progress_bar)
     print(json_module.dumps(difference.as_json()) if json else difference)
     return DIFFERENT if difference else 0

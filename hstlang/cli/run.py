@@ -97,12 +97,14 @@ def _print(results: "Results", folder: Path) -> None:
 def _check(job: _Job) -> int:
     from hstlang.pipeline.staleness import staleness
 
-    found = staleness(job.run(write=False), job.folder, whole=not job.only)
+    if not (results := job.run(write=False)).plans:
+        raise fault("no `hierarchy` stage ran, so there is nothing to check")
+    found = staleness(results, job.folder, whole=not job.only)
     if not found.reasons:
         print(f"{job.folder} is up to date")
         return 0
     print(*found.reasons, found.difference or "The hierarchies' meaning is the same.", sep="\n")
-    note("To bring it up to date, run again without --check.")
+    note("Running without --check writes the outputs afresh, and deletes no stage's files.")
     return DIFFERENT
 
 

@@ -49,6 +49,8 @@ def show(
     if isinstance(named, Stage) and named.method.kind == "traces" and not (policy or actions):
         trace = trace or name
     if trace is not None:
+        if name is not None:
+            showing.chosen_world(loaded, name)  # which refuses an unknown name
         scene = showing.trace_scene(loaded, trace, given, Workers(None, progress_bar))
     else:
         scene = showing.plain_scene(loaded, showing.chosen_world(loaded, name), given)

@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from attrs import frozen
 
-from hstlang.diagnostics import either
+from hstlang.diagnostics import either, plural
 from hstlang.hierarchy import matching
 from hstlang.hierarchy.naming import describe, describe_fully
 from hstlang.hierarchy.records import Hierarchy, Plan, Subtask
 from hstlang.language.terms import spell
 
 TOLERANCE = Fraction(1, 10)
+_MOST_LISTED = 4
+# A task is the same if its marks are, if its cells are, or if only its parameters are renamed.
+_TASK_KEYS: tuple[Callable[[Hierarchy], Hashable], ...] = (
+    lambda hierarchy: frozenset(hierarchy.title.split("; ")),
+    lambda hierarchy: frozenset((hierarchy.task or {}).items()),
+    lambda hierarchy: tuple((hierarchy.task or {}).values()),
+)
 _ROUNDING = Fraction(1, 10**9)  # saved supports are floats
 
 
@@ -26,6 +33,7 @@ class Change:
     subtasks: tuple[str, ...] = ()  # by their new ids, unless they are gone
     old: Any = None
     new: Any = None
+    minor: bool = False  # whether it concerns only a ring round another subtask
 
 
 @frozen
@@ -41,6 +49,12 @@ class Comparison:
     @property
     def name(self) -> str:
         return next(plan.name for plan in reversed(self.plans) if plan)
+
+    def sentences(self) -> list[str]:
+        """Changes to rings follow from others, or from chance, so one sentence counts them."""
+        rings = {change.subtasks[0] for change in self.changes if change.minor}
+        main = [change.sentence for change in self.changes if not change.minor]
+        return main + [f"{plural(len(rings), 'minor ring')} changed"] * bool(rings)
 
     @property
     def title(self) -> str:
@@ -62,7 +76,7 @@ class Difference:
         lines = []
         for comparison in self.comparisons:
             if comparison.changes:
-                lines += [comparison.title, *(f"  {c.sentence}" for c in comparison.changes)]
+                lines += [comparison.title, *(f"  {line}" for line in comparison.sentences())]
         return "\n".join(lines) or f"No change, with support compared to {spell(self.tolerance)}."
 
     def as_json(self) -> dict[str, Any]:
@@ -70,7 +84,9 @@ class Difference:
             {
                 "name": comparison.name,
                 "task": next(h.task for h in (comparison.new, comparison.old) if h),
-                **{key: getattr(change, key) for key in ("kind", "subtasks", "old", "new")},
+                **{
+                    key: getattr(change, key) for key in ("kind", "subtasks", "old", "new", "minor")
+                },
                 "text": change.sentence,
             }
             for comparison in self.comparisons
@@ -86,15 +102,14 @@ def difference(olds: Sequence[Plan], news: Sequence[Plan], tolerance: Fraction) 
     only_plans = len({plan.name for plan in olds} ^ {plan.name for plan in news}) == 2
     for plans in matching.paired(olds, news, lambda plan: plan.name, lambda _: only_plans or None):
         sides = [plan.hierarchies if plan else () for plan in plans]
-        alone = {len(side) for side in sides} == {1}
-        keys = (lambda h: h.title, _task_key, lambda _, alone=alone: alone or None)
+        keys = [*_TASK_KEYS, *[_anything] * ({len(side) for side in sides} == {1})]
         for old, new in matching.paired(sides[0], sides[1], *keys):
             comparisons.append(_compare(plans, old, new, tolerance))
     return Difference(tuple(comparisons), tolerance)
 
 
-def _task_key(hierarchy: Hierarchy) -> frozenset[Any]:
-    return frozenset((hierarchy.task or {}).items())
+def _anything(_: Hierarchy) -> Hashable:
+    return ()
 
 
 def _compare(
@@ -105,19 +120,20 @@ def _compare(
 ) -> Comparison:
     if not (old and new):
         kind, steps = ("added", new.steps) if new else ("removed", old.steps if old else ())
-        holding = either([step.label for step in steps] or ["no subtask"], "and")
+        few = 0 < len(steps) <= _MOST_LISTED
+        holding = either([s.label for s in steps], "and") if few else plural(len(steps), "subtask")
         sentence = f"the whole hierarchy is {kind}, with {holding}"
         change = Change(f"hierarchy {kind}", sentence, tuple(step.id for step in steps))
         return Comparison(plans, old, new, {}, (change,))
     matched, names = matching.match(old, new), _names(new)
     old_names, kept = _names(old), set(matched.values())
     changes = [
-        Change("removed", f"{old_names[step.id]} is removed", (step.id,))
+        Change("removed", f"{old_names[step.id]} is removed", (step.id,), minor=step.minor)
         for step in old.steps
         if step.id not in matched
     ]
     changes += [_added(step, new, names) for step in new.steps if step.id not in kept]
-    if old.task and new.task and _task_key(old) != _task_key(new) and old.title != new.title:
+    if old.task and new.task and all(key(old) != key(new) for key in _TASK_KEYS):
         changes.insert(0, Change("task", f"the task was {old.title}", (), old.task, new.task))
     olds = {matched[step.id]: step for step in old.steps if step.id in matched}
     for step in new.steps:
@@ -139,17 +155,18 @@ def _added(step: Subtask, hierarchy: Hierarchy, names: Mapping[str, str]) -> Cha
     where = [f"after {either([names[key] for key in step.after], joining)}"] if step.after else []
     where += [f"before {either(later, 'and')}"] if later else []
     sentence = f"{names[step.id]} is added" + f", {' and '.join(where)}" * bool(where)
-    return Change("added", sentence, (step.id,))
+    return Change("added", sentence, (step.id,), minor=step.minor)
 
 
 def _changed(old: Subtask, new: Subtask, name: str, tolerance: Fraction) -> Iterator[Change]:
     def change(kind: str, words: str, was: Any, now: Any) -> Change:
-        return Change(kind, f"{name} {words}", (new.id,), was, now)
+        return Change(kind, f"{name} {words}", (new.id,), was, now, old.minor and new.minor)
 
     was, now = (sorted(matching.spots(step), key=repr) for step in (old, new))
     is_move = len(was) == len(now) and (not set(was) & set(now) or old.label == new.label)
     if was != now and is_move and old.exits[0].cell:
-        words = f"moved from {either(map(spell, was))} to {either(map(spell, now))}"
+        origin = f" from {either(map(spell, was))}" * any(exit_.place for exit_ in old.exits)
+        words = f"moved{origin} to {either(map(spell, now))}"
         yield change("moved", words, was, now)
         differs = set(map(matching.terms, old.exits)) != set(map(matching.terms, new.exits))
     else:
@@ -158,7 +175,7 @@ def _changed(old: Subtask, new: Subtask, name: str, tolerance: Fraction) -> Iter
         bare = [[exit_.without_phase() for exit_ in step.exits] for step in (old, new)]
         with_cells = describe(old.exits) == describe(new.exits) and was != now
         before, after = (describe_fully(exits, with_cells) for exits in bare)
-        words = f"now ends with {after}" + f", not {before}" * (before != old.label)
+        words = f"is now {after}" if before == old.label else f"now ends with {after}, not {before}"
         yield change("exits", words, before, after)
     if old.needs != new.needs and min(len(old.after), len(new.after)) > 1:
         words = f"now needs {new.needs} of what comes before it, not {old.needs}"

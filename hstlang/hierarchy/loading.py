@@ -2,12 +2,15 @@
 
 import json
 from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 import cattrs
+from attrs import evolve
 
 from hstlang.diagnostics import HstError, Source, Span, fault
-from hstlang.hierarchy.records import ROOT, Exit, Plan, Value
+from hstlang.hierarchy.naming import describe
+from hstlang.hierarchy.records import ROOT, Exit, Hierarchy, Plan, Value
 from hstlang.hierarchy.saving import FORMAT
 
 _CONVERTER = cattrs.Converter(detailed_validation=False)
@@ -48,17 +51,29 @@ def from_data(data: dict[str, Any], source: Source) -> Plan:
         ) from None
     if len({len(row) for row in plan.layout}) > 1:
         raise damaged(source, "the rows of its layout differ in length")
-    for hierarchy in plan.hierarchies:
-        seen: set[str] = set()
-        if not hierarchy.subtasks or hierarchy.subtasks[0].id != ROOT:
-            raise damaged(source, "a hierarchy has no root")
-        for step in hierarchy.steps:
-            if step.id in seen or not seen >= set(step.after):
-                raise damaged(source, f"`{step.id}` comes after a subtask that is not before it")
-            if not step.exits or not all(map(_is_somewhere, step.exits)):
-                raise damaged(source, f"`{step.id}` lacks a cell or state to end at")
-            seen.add(step.id)
-    return plan
+    return evolve(plan, hierarchies=tuple(_sound(each, source) for each in plan.hierarchies))
+
+
+def _sound(hierarchy: Hierarchy, source: Source) -> Hierarchy:
+    """The hierarchy with the root first, and each subtask labelled and after its predecessors."""
+    steps = {step.id: step for step in hierarchy.subtasks}
+    if len(steps) < len(hierarchy.subtasks) or not (root := steps.pop(ROOT, None)):
+        raise damaged(source, "a hierarchy needs one root, and each id once")
+    for step in steps.values():
+        if missing := set(step.after) - set(steps):
+            raise damaged(source, f"`{step.id}` comes after `{min(missing)}`, which is not there")
+        if not step.exits or not all(map(_is_somewhere, step.exits)):
+            raise damaged(source, f"`{step.id}` lacks a cell or state to end at")
+    try:
+        order = list(TopologicalSorter({k: step.after for k, step in steps.items()}).static_order())
+    except CycleError:
+        raise damaged(source, "its subtasks come after each other in a cycle") from None
+    position = {key: number for number, key in enumerate(steps)}
+    for key in order:
+        position[key] = max([position[key], *(position[other] + 1 for other in steps[key].after)])
+    listed = sorted(steps.values(), key=lambda step: position[step.id])
+    labelled = (evolve(step, label=step.label or describe(step.exits)) for step in listed)
+    return evolve(hierarchy, subtasks=(root, *labelled))
 
 
 def _is_somewhere(exit_: Exit) -> bool:

@@ -1,6 +1,7 @@
 """Decides which subtasks of two hierarchies are the same one."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from itertools import product
 from typing import TypeVar
 
 from hstlang.hierarchy.records import Exit, Hierarchy, Subtask
@@ -25,29 +26,75 @@ def paired(
 
 
 def match(old: Hierarchy, new: Hierarchy) -> dict[str, str]:
-    """The new id of each old subtask that is still there, though it may have moved or changed."""
-    keys = (
-        lambda step: (step.id, endings(step), _names(step)),
-        lambda step: (endings(step), _names(step)),
-        lambda step: (spots(step), _names(step)),
-        lambda step: _names(step) and (step.id, _names(step)),
-        _names,
-        lambda step: (spots(step), actions(step)),
-        spots,
+    """The new id of each old subtask that is still there, though it may have moved or changed.
+
+    Those with a name or an action are matched first. They part the order into stretches, which
+    tell a bare cell on the way out from the same cell on the way back.
+    """
+    matcher = _Matcher(old, new)
+    matcher.by_key(lambda step: None if _is_bare(step) else (step.id, endings(step), _names(step)))
+    matcher.by_key(lambda step: None if _is_bare(step) else (endings(step), _names(step)))
+    matcher.by_test(lambda a, b: _names(a) is not None and _names(a) == _names(b))
+    matcher.by_test(lambda a, b: spots(a) == spots(b) and not (_is_bare(a) and _is_bare(b)))
+    matcher.fix_stretches()
+    matcher.by_key(lambda step: (endings(step), matcher.stretch(step)))
+    matcher.by_test(
+        lambda a, b: spots(a) == spots(b) and (len(spots(a)) == 1 or matcher.fits(a, b))
     )
-    matched = {a.id: b.id for a, b in paired(old.steps, new.steps, *keys) if a and b}
-    before, after = _slots(old, matched), _slots(new, {key: key for key in matched.values()})
-    candidates = [
-        (distance, a.id, b.id)
-        for a in old.steps
-        for b in new.steps
-        if a.id in before and b.id in after and actions(a) == actions(b)
-        if (distance := _distance(a, b, before[a.id] == after[b.id])) is not None
-    ]
-    for _, old_id, new_id in sorted(candidates):
-        if old_id not in matched and new_id not in matched.values():
-            matched[old_id] = new_id
-    return matched
+    matcher.by_test(lambda a, b: len(spots(a)) == 1 and matcher.stands_in(a, b))
+    matcher.by_test(lambda a, b: actions(a) == actions(b) and _overlap(a, b) and matcher.fits(a, b))
+    matcher.by_test(matcher.stands_in)
+    return matcher.matched
+
+
+class _Matcher:
+    def __init__(self, old: Hierarchy, new: Hierarchy) -> None:
+        self.matched: dict[str, str] = {}
+        self._old, self._new = old, new
+        self._before_old, self._before_new = ancestors(old), ancestors(new)
+        self._stretches: dict[int, frozenset[str]] = {}
+
+    def by_key(self, key: Callable[[Subtask], Hashable]) -> None:
+        self.matched |= {a.id: b.id for a, b in paired(*self._unmatched(), key) if a and b}
+
+    def by_test(self, test: Callable[[Subtask, Subtask], bool]) -> None:
+        """The nearest pairs go first. Each is tested again, as earlier ones may rule it out."""
+        passing = [pair for pair in product(*self._unmatched()) if test(*pair)]
+        for a, b in sorted(passing, key=lambda pair: _distance(*pair)):
+            if a.id not in self.matched and b.id not in self.matched.values() and test(a, b):
+                self.matched[a.id] = b.id
+
+    def fix_stretches(self) -> None:
+        olds, news = self._unmatched()
+        taken = frozenset(self.matched.values())
+        for step in olds:
+            earlier = self._before_old[step.id] & self.matched.keys()
+            self._stretches[id(step)] = frozenset(self.matched[key] for key in earlier)
+        self._stretches |= {id(step): self._before_new[step.id] & taken for step in news}
+
+    def stretch(self, step: Subtask) -> frozenset[str]:
+        return self._stretches[id(step)]
+
+    def fits(self, a: Subtask, b: Subtask) -> bool:
+        """Whether the two stand in one stretch, and matching them would reverse no order."""
+        return self.stretch(a) == self.stretch(b) and not any(
+            (one in self._before_old[a.id] and b.id in self._before_new[other])
+            or (a.id in self._before_old[one] and other in self._before_new[b.id])
+            for one, other in self.matched.items()
+        )
+
+    def stands_in(self, a: Subtask, b: Subtask) -> bool:
+        """A bare cell has little else to know it by, so it must also play the same part."""
+        if _names(a) or _names(b) or not (a.exits[0].cell and b.exits[0].cell):
+            return False
+        if actions(a) != actions(b) or len(spots(a)) != len(spots(b)):
+            return False
+        return not _is_bare(a) or ((a.verdict, a.minor) == (b.verdict, b.minor) and self.fits(a, b))
+
+    def _unmatched(self) -> tuple[list[Subtask], list[Subtask]]:
+        taken = set(self.matched.values())
+        olds = [step for step in self._old.steps if step.id not in self.matched]
+        return olds, [step for step in self._new.steps if step.id not in taken]
 
 
 def ancestors(hierarchy: Hierarchy) -> dict[str, frozenset[str]]:
@@ -86,26 +133,16 @@ def _names(step: Subtask) -> Hashable:
     return names if all(place for _, place in names) else None
 
 
-def _slots(hierarchy: Hierarchy, matched: Mapping[str, str]) -> dict[str, Hashable]:
-    """Where each subtask that has no match stands among those that have."""
-    earlier = ancestors(hierarchy)
-    return {
-        step.id: (
-            frozenset(matched[key] for key in earlier[step.id] if key in matched),
-            frozenset(matched[key] for key in matched if step.id in earlier[key]),
-        )
-        for step in hierarchy.steps
-        if step.id not in matched
-    }
+def _is_bare(step: Subtask) -> bool:
+    """Whether it is only some cells to reach, not all of which have a name."""
+    return bool(step.exits[0].cell) and actions(step) == {None} and not _names(step)
 
 
-def _distance(old: Subtask, new: Subtask, same_slot: bool) -> tuple[int, int] | None:
-    """How unlike two subtasks are that may be one: they overlap, or one stands in for the other."""
-    if shared := len(spots(old) & spots(new)):
-        return (-shared, 0) if same_slot else None
-    one, other = old.exits[0], new.exits[0]
-    if not (same_slot and one.cell and other.cell) or (_names(old) and _names(new)):
-        return None
-    if len(spots(old)) != len(spots(new)):
-        return None
-    return 0, abs(one.cell[0] - other.cell[0]) + abs(one.cell[1] - other.cell[1])
+def _overlap(old: Subtask, new: Subtask) -> bool:
+    return 2 * len(spots(old) & spots(new)) >= len(spots(old) | spots(new))
+
+
+def _distance(old: Subtask, new: Subtask) -> int:
+    """From each old cell to the nearest new one."""
+    olds, news = ([exit_.cell for exit_ in step.exits if exit_.cell] for step in (old, new))
+    return sum(min((abs(r - row) + abs(c - col) for row, col in news), default=0) for r, c in olds)

@@ -100,7 +100,7 @@ class Rule:
 class Hierarchy:
     task: Values | None = None  # None for pooled traces
     title: str = ""  # the task in words
-    traces: int
+    traces: int = 0
     subtasks: tuple[Subtask, ...]  # the root, then the rest from first to last
     rules: tuple[Rule, ...] | None = None  # None for a method without rules
 
@@ -119,12 +119,12 @@ class Hierarchy:
         return {subtask.id: subtask for subtask in self.subtasks}[subtask_id]
 
 
-@frozen
+@frozen(kw_only=True)
 class Plan:
     """The result of a `hierarchy` stage."""
 
     name: str
     method: str
-    variables: tuple[str, ...]  # what a state is made of
+    variables: tuple[str, ...] = ()  # what a state is made of
     hierarchies: tuple[Hierarchy, ...]
     layout: tuple[str, ...] = ()  # the walls, on a grid

@@ -190,6 +190,8 @@ class Scope:
             found = f"the word `{term.value}`"
         needs = f"`{operator}` needs {wanted}" if operator else f"{wanted} is needed"
         hint = _HINTS.get((term.kind, operator or kinds[0]))
+        if term.kind == "number" and "range" in kinds:
+            hint = "A range reads like `0..3`."
         return self.fail(f"{subject} is {found}, but {needs} here", node.span, hint)
 
 

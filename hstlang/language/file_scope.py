@@ -50,6 +50,11 @@ class FileScope(Scope):
         self.failures += diagnostic.severity == "error"
         self._diagnostics.append(diagnostic)
 
+    def faulty_texts(self) -> list[str]:
+        """The text that did not parse, and the values that messages point at."""
+        spans = [each.span for each in self._diagnostics if each.span]
+        return [self.skipped, *(span.text() for span in spans)]
+
     def excuse(self) -> Term:
         """Gives up without a message, on what follows from a fault already reported."""
         self.failures += 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 
 from attrs import frozen
 
@@ -72,7 +73,9 @@ class RuleChecker:
     def _dead_end(self, phase: tree.Name, lines: list[tree.PhaseLine]) -> None:
         targets = {line.target.text for line in lines}
         unreached = [name for name in self.phases[1:] if name not in targets]
-        hint = suggest(phase.text, unreached) or "Episodes end at `success` or `failure`."
+        hint = "Episodes end at `success` or `failure`."
+        if close := get_close_matches(phase.text, unreached, n=1):
+            hint = f"No line leads to `{close[0]}`. Are the two meant to be one phase?"
         if not self.scope.file.skipped and "success" in targets:
             self.scope.report(warning(f"no line leaves the phase `{phase.text}`", phase.span, hint))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from functools import partial
 from typing import TypeVar
@@ -211,10 +212,12 @@ class _WorldChecker:
         self.scope.fail(title, lines[-1].target.span if lines else self.node.name.span, hint)
 
     def _needs_every_mark(self, drawing: Drawing) -> None:
-        # After another fault, a mark may stand in text that was never checked.
-        unchecked = self.node.span.source.text if self.file.failures else ""
+        # After another fault, a mark may stand in text that was never checked, or lack its quotes.
+        source = self.node.span.source.text if self.file.failures else ""
+        faulty = self.file.faulty_texts()
         for mark, span in drawing.first_drawn.items():
-            written = f'"{mark}"' in unchecked or f'"{mark}' in self.file.skipped
-            if mark not in self.scope.mentioned and not written:
+            bare = re.compile(rf"(?<!\w){re.escape(mark)}(?!\w)")
+            meant = f'"{mark}"' in source or any(map(bare.search, faulty))
+            if mark not in self.scope.mentioned and not meant:
                 hint = f'Say what it is: `walls "{mark}"`, `floor "{mark}"`, or use it in a rule.'
                 self.scope.fail(f'the mark "{mark}" is drawn but never mentioned', span, hint)

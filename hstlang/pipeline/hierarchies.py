@@ -63,7 +63,13 @@ def mine_plan(
         warnings.append(_found_nothing(stage, empty))
     hierarchies = tuple(mined.hierarchy for mined, _ in results)
     variables, layout = tuple(a.name for a in traces.axes), rows_of(world.grid) if world else ()
-    plan = Plan(stage.name, settings.name, variables, hierarchies, layout)
+    plan = Plan(
+        name=stage.name,
+        method=settings.name,
+        variables=variables,
+        hierarchies=hierarchies,
+        layout=layout,
+    )
     heats = tuple(heat for _, heat in results if heat is not None)
     return Mapped(plan, world.grid if world else None, heats)
 

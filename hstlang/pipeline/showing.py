@@ -27,11 +27,11 @@ def chosen_world(spec: Spec, name: str | None) -> World:
     names = [world.name for world in worlds]
     if name is None and len(worlds) == 1:
         return worlds[0]
+    if not worlds:
+        raise fault(f"{spec.path} has no world to show", None, "Traces from a file have none.")
     if name is None:
         title = f"{spec.path} has {plural(len(worlds), 'world')}"
-        raise fault(
-            title, None, (worlds and f"Name the one to show. {choose_from('', names)}") or None
-        )
+        raise fault(title, None, f"Name the one to show. {choose_from('', names)}")
     found = spec.declared.get(name)
     if not (world := found.world if isinstance(found, Stage) else found):
         raise fault(f"{spec.path} has no world `{name}`", None, choose_from(name, names))

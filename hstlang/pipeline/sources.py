@@ -24,7 +24,7 @@ def gather_traces(
 
     def gather(task: Task, advance: Advance) -> Traces:
         tables, solution = worlds.solved(world, task)
-        seed = stream(stage.seed, stage.name, str(task))
+        seed = stream(stage.seed, stage.name, *(str(value) for _, value in sorted(task.values)))
         if isinstance(settings, Walks):
             epsilon = settings.epsilon if isinstance(settings, Optimal) else Fraction(1)
             best = solution.best

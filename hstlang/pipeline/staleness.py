@@ -35,9 +35,9 @@ def staleness(results: Results, folder: Path, whole: bool) -> Staleness:
             olds.append(plan)
         if not saved:
             reasons.append(f"{folder} has no {name}.dot or {name}.json")
-    for name, path in plan_files(folder).items() if whole else ():
+    for name in plan_files(folder) if whole else ():
         if name not in results.plans:
-            reasons.append(f"{path} is of no stage of the spec: delete it")
+            reasons.append(f"the files {folder / name}.* are of no stage of the spec: delete them")
     return Staleness(tuple(reasons), difference(olds, list(results.plans.values()), TOLERANCE))
 
 

@@ -1,6 +1,7 @@
 """Both sides of a difference in one picture. Line, shape and words say all that colour does."""
 
 import math
+import re
 from collections import defaultdict
 from textwrap import wrap
 from typing import Any
@@ -14,13 +15,14 @@ from hstlang.hierarchy.difference import Comparison, Difference
 from hstlang.hierarchy.layout import grid_of
 from hstlang.render.canvas import Canvas, text_width
 from hstlang.render.dot import DEFAULTS, label_text
-from hstlang.render.floor_plan import cell_size, draw_grid, outline
+from hstlang.render.floor_plan import cell_size, draw_grid, draw_rulers, outline
 from hstlang.render.native import centred, errors_muted
 from hstlang.render.words import FAINT, INK
 
 _BLUE, _ORANGE = "#0b5cad", "#b84a00"
 _MARGIN, _LINE = 18, 16
 _SIGNS = {"added": "+ ", "removed": "\N{MINUS SIGN} ", "changed": "", "same": ""}
+_LAYERS = ("same", "removed", "added", "changed")
 _NODES: dict[str, dict[str, Any]] = {
     "added": {"penwidth": 2.6, "color": _BLUE, "fillcolor": "#d6e6f5"},
     "removed": {"style": "rounded,dashed", "color": _ORANGE, "fontcolor": _ORANGE},
@@ -52,17 +54,24 @@ def to_picture(difference: Difference) -> str:
 def _panel(canvas: Canvas, comparison: Comparison) -> tuple[float, float]:
     canvas.text(0, 6, comparison.title, 13, font_weight="bold")
     width, height = canvas.at(0, 20).embed(_diagram(comparison))
-    side = canvas.at(width + _MARGIN, 28)
+    width += _MARGIN
+    side = canvas.at(width + _MARGIN, 44)
     map_width, map_height = _map(side, comparison)
-    sentences = [change.sentence for change in comparison.changes] or ["no change"]
+    sentences = comparison.sentences() or ["no change"]
     lines = [
-        line for sentence in sentences for line in wrap(sentence, 80, subsequent_indent="    ")
+        line
+        for sentence in sentences
+        for line in wrap(
+            re.sub(r"(?<=\d), (?=\d)", ",\N{NO-BREAK SPACE}", sentence),
+            80,
+            subsequent_indent="    ",
+        )
     ]
     for number, line in enumerate(lines):
         indent = 12 * line.startswith(" ")
         side.text(indent, map_height + (number + 0.5) * _LINE, line.strip(), 11)
     side_width = max(map_width, *(text_width(line, 10) for line in lines))
-    return width + _MARGIN + side_width, max(height + 20, 28 + map_height + len(lines) * _LINE)
+    return width + _MARGIN + side_width, max(height + 20, 44 + map_height + len(lines) * _LINE)
 
 
 def _subtasks(comparison: Comparison) -> dict[str, tuple[str, Subtask | None, Subtask | None]]:
@@ -106,7 +115,8 @@ def _diagram(comparison: Comparison) -> ElementTree.Element:
         note = ", ".join(notes[name]) if status == "changed" else status * (status != "same")
         label = _SIGNS[status] + label_text(step.label)
         label += f'<br/><font point-size="8">{note}</font>' * bool(note)
-        graph.add_node(numbers[name], label=f"<{label}>", **_NODES[status])
+        small = {"fontsize": 7, "height": 0.15} if step.minor else {}
+        graph.add_node(numbers[name], label=f"<{label}>", **_NODES[status], **small)
     olds = [(_old_name(comparison, a), _old_name(comparison, b)) for a, b in _edges(comparison.old)]
     news = _edges(comparison.new)
     for edge in news:
@@ -130,6 +140,7 @@ def _map(canvas: Canvas, comparison: Comparison) -> tuple[float, float]:
     cell = cell_size(grid, 400)
     floor = canvas.at(0, 0, cell)
     draw_grid(floor, grid, cell)
+    draw_rulers(canvas, grid, cell)
     if grids[0].walls.shape == grid.walls.shape:
         for row, col in np.argwhere(grids[0].walls != grid.walls).tolist():
             fill = "white" if grid.walls[row, col] else "none"
@@ -137,16 +148,21 @@ def _map(canvas: Canvas, comparison: Comparison) -> tuple[float, float]:
             floor.add("rect", **box, fill=fill, stroke=_ORANGE, stroke_width=1.5 / cell)
     else:
         floor.add("path", d=outline(grids[0]), fill="none", stroke=_ORANGE, stroke_width=1 / cell)
-    by_status = sorted(_subtasks(comparison).values(), key=lambda found: found[0] != "same")
-    for status, was, now in by_status:
-        origins, ends = (_points(step, cell) for step in (was, now))
-        gone, come = (
-            [p for p in one if p not in other] for one, other in ((origins, ends), (ends, origins))
-        )
-        for origin, end in zip(gone, come, strict=False):
+    moved = {change.subtasks[0] for change in comparison.changes if change.kind == "moved"}
+    subtasks = _subtasks(comparison)
+    for name in sorted(subtasks, key=lambda name: _LAYERS.index(subtasks[name][0])):
+        status, was, now = subtasks[name]
+        if all(step.minor for step in (was, now) if step):
+            continue
+        origins, ends = _points(was, cell), _points(now, cell)
+        gone = [point for point in origins if point not in ends]
+        come = [point for point in ends if point not in origins]
+        for origin, end in zip(gone, come, strict=False) if name in moved else ():
             _arrow(canvas, origin, end)
         for point in gone:
-            _marker(canvas, point, origins[point], "removed", "\N{MINUS SIGN}" * (not now))
+            _marker(
+                canvas, point, origins[point], "removed", "\N{MINUS SIGN}" * (name not in moved)
+            )
         for point, place in ends.items():
             _marker(canvas, point, place, status, "+" * (not was))
     return cell * cols, cell * rows + 10
@@ -177,4 +193,13 @@ def _marker(canvas: Canvas, point: Point, place: str, status: str, sign: str) ->
     canvas.add(
         "rect", **box, fill=fill, stroke=colour, stroke_width=thickness, stroke_dasharray=dashes
     )
+    if status == "changed":
+        ring = {
+            "x": box["x"] - 2.5,
+            "y": box["y"] - 2.5,
+            "width": width + 5,
+            "height": 21,
+            "rx": 10.5,
+        }
+        canvas.add("rect", **ring, fill="none", stroke=INK)
     canvas.text(*point, text, 10, text_anchor="middle", fill=FAINT if status == "same" else INK)

@@ -81,7 +81,9 @@ def _statements(plan: Plan, hierarchy: Hierarchy, with_phases: bool) -> list[str
 def _fields(step: Subtask) -> dict[str, Any]:
     exits = [{key: value for key, value in asdict(e).items() if value} for e in step.exits]
     fields = {key: getattr(step, key) for key in ("id", "label", "needs", "verdict")}
-    return {**fields, "support": float(step.support), "exits": exits}
+    return {**fields, "support": float(step.support), "exits": exits} | (
+        {"minor": True} if step.minor else {}
+    )
 
 
 def _look(step: Subtask) -> str:

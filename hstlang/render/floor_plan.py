@@ -5,7 +5,7 @@ import numpy as np
 from hstlang.arrays import Mask
 from hstlang.language.grid import Grid
 from hstlang.render.canvas import Canvas
-from hstlang.render.words import INK
+from hstlang.render.words import FAINT, INK
 
 _WALL = "#4a5361"
 
@@ -41,3 +41,12 @@ def fill_cells(canvas: Canvas, mask: Mask, colour: str) -> None:
     runs = zip(np.argwhere(edges > 0).tolist(), np.argwhere(edges < 0).tolist(), strict=True)
     if path := "".join(f"M{col} {row}H{end}v1H{col}z" for (row, col), (_, end) in runs):
         canvas.add("path", d=path, fill=colour, shape_rendering="crispEdges")
+
+
+def draw_rulers(canvas: Canvas, grid: Grid, cell: float) -> None:
+    """Numbers the rows and columns. This canvas's unit is a pixel."""
+    every = next(n for n in (1, 2, 5, 10, 20, 50, 100, 10**3, 10**9) if n * cell >= 18)
+    for col in range(0, grid.width, every):
+        canvas.text((col + 0.5) * cell, -9, str(col), 9, fill=FAINT, text_anchor="middle")
+    for row in range(0, grid.height, every):
+        canvas.text(-5, (row + 0.5) * cell, str(row), 9, fill=FAINT, text_anchor="end")

@@ -88,6 +88,11 @@ def _numbers(canvas: Canvas, grid: Grid, hierarchy: Hierarchy, cell: float) -> N
             canvas.text(col * cell + 3, row * cell + 7, mark, 9)
     radius = float(np.clip(cell * 0.45, 8, 10))
     for (row, col), here in sorted(numbers.items(), key=lambda pair: not _main(pair[1]).minor):
+        if cell < radius * 1.6 and here in (
+            numbers.get((row - 1, col)),
+            numbers.get((row, col - 1)),
+        ):
+            continue  # on a fine grid, one badge serves a whole doorway
         text = ",".join(map(str, here))
         _badge(canvas, (col + 0.5) * cell, (row + 0.5) * cell, text, _main(here), radius)
 

@@ -8,12 +8,11 @@ from xml.etree import ElementTree
 
 import pygraphviz
 
-from hstlang.language.grid import Grid
 from hstlang.language.spec import ENDINGS, World
 from hstlang.language.terms import Cell
 from hstlang.render.canvas import Canvas, text_width
 from hstlang.render.dot import DEFAULTS, label_text
-from hstlang.render.floor_plan import cell_size, draw_grid, fill_cells
+from hstlang.render.floor_plan import cell_size, draw_grid, draw_rulers, fill_cells
 from hstlang.render.native import centred, errors_muted
 from hstlang.render.scene import MOST_OVERLAYS, Scene, trigger_text
 from hstlang.render.words import FAINT, FILLS, INK
@@ -59,7 +58,7 @@ def _map(
     canvas: Canvas, scene: Scene, cell: float, labels: Mapping[Cell, str], signs: Mapping[Cell, str]
 ) -> tuple[float, float]:
     grid, inner = scene.world.grid, canvas.at(_RULER, _RULER)
-    _rulers(inner, grid, cell)
+    draw_rulers(inner, grid, cell)
     floor = inner.at(0, 0, cell)
     places = [cells for cells in scene.places.values() if 2 * len(cells) <= len(grid.floor)]
     for cells, tint in zip(sorted(places, key=len, reverse=True), cycle(_TINTS), strict=False):
@@ -71,14 +70,6 @@ def _map(
         look = {"fill": FAINT if signs and is_label else INK, "text_anchor": "middle"}
         inner.text((col + 0.5) * cell, (row + 0.5) * cell, text, size, **look)
     return _RULER + cell * grid.width, _RULER + cell * grid.height
-
-
-def _rulers(canvas: Canvas, grid: Grid, cell: float) -> None:
-    every = next(n for n in (1, 2, 5, 10, 20, 50, 100, 10**3, 10**9) if n * cell >= 18)
-    for col in range(0, grid.width, every):
-        canvas.text((col + 0.5) * cell, -9, str(col), 9, fill=FAINT, text_anchor="middle")
-    for row in range(0, grid.height, every):
-        canvas.text(-5, (row + 0.5) * cell, str(row), 9, fill=FAINT, text_anchor="end")
 
 
 def _automaton(world: World) -> ElementTree.Element:

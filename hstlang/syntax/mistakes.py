@@ -20,6 +20,9 @@ _HABITS = (
     (r";", None, "A newline ends a statement; there is no `;`."),
     (r"['\u2018\u2019\u201c\u201d]", None, 'Text and marks take straight double quotes: "k".'),
     (r"x(?=\s*\d)", "by", "Write the size as `layout 4 by 12`."),
+    (r"[\u2212\u2013\u2014]", None, "Write a plain `-` for minus."),
+    (r"\}", "seed", "This closes no block: remove it."),
+    (r"\{", "seed", "Put `{` at the end of the line above."),
     (r"%", None, "Write `%` straight after its number, as in `10%`."),
 )
 
@@ -35,7 +38,7 @@ _FORMS = {
     "place": 'place door = "D"',
     "moves": "moves north, east, south, west",
     "actions": "actions pickup, dropoff",
-    "slip": "slip 0.2 uniform",
+    "slip": "slip 0.2 uniform, where the kinds are uniform, other, sideways and any",
     "discount": "discount 0.9",
     "task": "task goal in floor",
     "var": "var fuel in 0..9 = 9 or var lit = false",
@@ -114,6 +117,8 @@ def _habit(before: str, rest: str, words: set[str]) -> str | None:
         return "Write `not a in b`."
     if re.search(r"\b(when|where:)[^:]*$", before) and re.match("=(?!=)", rest):
         return "Write `==` to compare; `=` gives a value."
+    if re.search(r"\b(at|when)\b", before) and re.match(r"(on|at)\b", rest):
+        return "A trigger's parts come in this order: `on`, `at`, `when`."
     for pattern, instead, hint in _HABITS:
         if re.match(pattern, rest) and (instead is None or instead in words):
             return hint

@@ -55,6 +55,7 @@ class TaskSpace:
         self, world: World, fixed: Mapping[str, Value] | None = None, where: Term = TRUE
     ) -> None:
         self._world = world
+        self._parameters = _by_name(world.parameters)
         self._where = where
         self._tests: dict[str, list[Term]] = defaultdict(list)
         for part in _conjuncts(where):
@@ -71,14 +72,12 @@ class TaskSpace:
         drawn = sorted(islice((task for task in tasks if task.meets(self._where)), count))
         if len(drawn) < count and self.size > MOST_TASKS:
             title = f"of {MOST_TASKS:,} tasks tried, only {len(drawn):,} meet the condition"
-            raise fault(
-                title, self._world.parameters[-1].span, "Narrow the tasks' domains instead."
-            )
+            raise fault(title, self._parameters[-1].span, "Narrow the tasks' domains instead.")
         return drawn
 
     def _task(self, index: int) -> Task:
         task = Task()
-        for parameter in self._world.parameters:
+        for parameter in self._parameters:
             domain = self._domain(parameter, task)
             if not self._shapes_others(parameter):
                 position, index = divmod(index, self._count(task) // len(domain))
@@ -90,11 +89,12 @@ class TaskSpace:
                     task = longer
                     break
                 index -= self._count(longer)
-        return task
+        values = dict(task.values)
+        return Task(tuple((each.name, values[each.name]) for each in self._world.parameters))
 
     def _count(self, task: Task) -> int:
         """How many tasks begin with these values."""
-        later = self._world.parameters[len(task.values) :]
+        later = self._parameters[len(task.values) :]
         if not later:
             return 1
         read = [pair for pair in task.values if any(pair[0] in p.domain.reads for p in later)]
@@ -115,7 +115,7 @@ class TaskSpace:
         return sum(self._count(_extended(task, parameter, value)) for value in domain)
 
     def _shapes_others(self, parameter: Parameter) -> bool:
-        return any(parameter.name in other.domain.reads for other in self._world.parameters)
+        return any(parameter.name in other.domain.reads for other in self._parameters)
 
     def _domain(self, parameter: Parameter, task: Task) -> Sequence[Value]:
         if parameter.name in self._constant_domains:
@@ -137,6 +137,14 @@ class TaskSpace:
         if isinstance(domain, Undefined):
             raise fault(f"this domain {domain.cause}{task.aside()}", parameter.span)
         return domain
+
+
+def _by_name(parameters: Sequence[Parameter]) -> list[Parameter]:
+    """An order that moving statements does not change, with each after those that it reads."""
+    depth: dict[str, int] = {}
+    for parameter in parameters:
+        depth[parameter.name] = 1 + max((depth[name] for name in parameter.domain.reads), default=0)
+    return sorted(parameters, key=lambda parameter: (depth[parameter.name], parameter.name))
 
 
 def _conjuncts(condition: Term) -> list[Term]:

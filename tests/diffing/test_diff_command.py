@@ -36,7 +36,7 @@ def test_status_and_json(hst, two_runs):
 def test_the_picture_says_in_words_what_changed_and_has_the_map(hst, write, two_runs):
     assert hst("diff", "a/plan.dot", "b/plan.dot", "-o", "d.svg").status == 1
     svg = ElementTree.parse("d.svg")
-    texts = {text.text for text in svg.iterfind(".//{*}text")}
+    texts = {text.text.replace("\N{NO-BREAK SPACE}", " ") for text in svg.iterfind(".//{*}text")}
     assert {"moved, order", "press at 2 moved from (0, 6) to (0, 2)"} <= texts
     assert any(path.get("d").startswith("M3 0H4v1H3z") for path in svg.iterfind(".//{*}path"))
     assert "in the way" in hst("diff", "a", "b", "-o", write("<svg/>", "mine.svg")).err
@@ -107,6 +107,30 @@ def test_it_serves_as_gits_diff_driver(hst, write):
     ]
     git("mv", "out/spec/plan.dot", "out/spec/other.dot")
     assert "No change" in git("diff", "--cached", "-M")
+    entries = git("ls-files", "--stage").replace(" 0\t", " 2\t")
+    git("rm", "-qf", "--cached", "out/spec/other.dot")
+    subprocess.run(["git", "update-index", "--index-info"], input=entries, text=True, check=True)
+    assert "unmerged" in git("diff", "--cached")
+
+
+def test_seven_arguments_from_a_shell_are_not_taken_for_gits(hst, two_runs):
+    assert hst("diff", *["a/plan.dot"] * 6, "b/plan.dot").status == 2
+
+
+def test_a_folder_whose_dot_and_json_disagree_is_refused(hst, write, two_runs):
+    write(Path("b/plan.dot").read_bytes(), "a/plan.dot")
+    status, _, err = hst("diff", "a", "b")
+    assert status == 2
+    assert "hold different hierarchies" in err
+
+
+def test_json_with_only_the_main_fields_in_any_order_can_be_compared(hst, write, two_runs):
+    plan = json.loads(Path("a/plan.json").read_text(encoding="utf-8"))
+    main = ("id", "exits", "after", "needs", "children", "support", "confidence", "verdict")
+    subtasks = [{key: each[key] for key in main} for each in plan["hierarchies"][0]["subtasks"]]
+    hierarchies = [{"task": None, "subtasks": subtasks[::-1]}]
+    bare = {"format": 1, "name": "plan", "method": "sarm", "hierarchies": hierarchies}
+    assert hst("diff", "a", write(json.dumps(bare), "bare.json")).status == 0
 
 
 def test_check_writes_nothing_and_prints_the_diff(hst, write, two_runs):

@@ -92,7 +92,7 @@ def test_what_is_no_change(said, pairs):
             ('p3 -> p4 on press at "4"', "", "p4 ->", "p3 ->", ".4.", "..."),
             ["press at 4 is removed"],
         ),
-        (('on press at "5"', 'at "5"'), ["press at 5 now ends with reach 5"]),
+        (('on press at "5"', 'at "5"'), ["press at 5 is now reach 5"]),
     ],
 )
 def test_a_change_to_the_key_chain(said, pairs, sentences):
@@ -104,7 +104,7 @@ def test_a_doorway_without_a_mark_can_move(said):
     new = edited(
         old, "#...........#.....#.....#\n    #.....#", "#.....#.....#.....#.....#\n    #......"
     )
-    assert said(old, new) == ["reach (2, 6) moved from (2, 6) to (3, 6)"]
+    assert said(old, new) == ["reach (2, 6) moved to (3, 6)"]
 
 
 def test_a_second_way_changes_a_verdict(said):
@@ -112,6 +112,30 @@ def test_a_second_way_changes_a_verdict(said):
     new = edited(old, "    armed ->", "    open -> armed on press at (0, 0)\n    armed ->")
     new = edited(new, "otherwise: -1", "on press at (0, 0): -50, otherwise: -1")
     assert said(old, new) == ["press at 2 is now avoidable, not required"]
+
+
+def test_swapping_or_renaming_task_parameters_is_no_change(said):
+    old = changed("taxi", "tasks: all", "tasks: 3", "hierarchy trips", "hierarchy plan")
+    source, target = "  task source in stand\n", "  task target in stand\n"
+    assert said(old, edited(old, source + target, target + source)) == []
+    assert said(old, edited(old, "target", "to")) == []
+
+
+def test_unmarked_keys_can_move_and_change_order_at_once(said):
+    old = changed("two_keys", '"1"', "(2, 0)", '"2"', "(0, 2)", "..2", "...", "1..", "...")
+    new = edited(old, "(2, 0)", "X", "(0, 2)", "(2, 1)", "X", "(0, 2)")
+    assert said(old, new) == [
+        "press at (2, 0) moved to (2, 1)",
+        "press at (0, 2) now comes before press at (2, 1)",
+    ]
+
+
+def test_moving_a_door_moves_its_approaches_and_changes_no_order(said):
+    old = changed("two_keys", "sarm(walks) { minsup: 0.9 }", "chokepoints(walks)")
+    sentences = said(old, edited(old, "S..#", "S..D", "...D", "...#"))
+    assert "reach D moved from (1, 3) to (0, 3)" in sentences
+    assert "reach (1, 2) moved to (0, 2)" in sentences
+    assert not any("comes" in sentence for sentence in sentences)
 
 
 def test_two_methods_on_one_world(said):

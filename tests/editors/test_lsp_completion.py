@@ -1,7 +1,7 @@
 """What is offered in half-typed text."""
 
 import pytest
-from editor_client import LAB, corners, running_editor
+from editor_client import LAB, corners
 
 from hstlang.language import motion, rules, world_scope
 from hstlang.language import spec as checked
@@ -11,17 +11,6 @@ from hstlang.settings import METHODS
 FILE = LAB + "param share = 0.5\nagent flat = q_learning(lab)\ntraces walks = optimal(lab)\n"
 UNCLOSED = FILE.replace(LAB, "") + LAB.removesuffix("}\n")
 MARKS = '"S" "2" "D" "1" "G"'
-
-
-@pytest.fixture(scope="module")
-def editor():
-    with running_editor() as editor:
-        yield editor
-
-
-@pytest.fixture
-def spec(tmp_path):
-    return tmp_path / "my spec é.hst"
 
 
 def labels(editor, spec, marked):

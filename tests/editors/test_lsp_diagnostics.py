@@ -6,17 +6,6 @@ from lsprotocol.types import DiagnosticSeverity
 from shipped import SPECS
 
 
-@pytest.fixture(scope="module")
-def editor():
-    with running_editor() as editor:
-        yield editor
-
-
-@pytest.fixture
-def spec(tmp_path):
-    return tmp_path / "my spec é.hst"
-
-
 def test_a_fault_comes_and_goes_as_one_types(editor, spec):
     editor.type(spec, LAB.replace("blocked door", "blocked dooor"))
     [fault] = editor.faults(spec)

@@ -1,7 +1,7 @@
 """Hover, go to definition and formatting."""
 
 import pytest
-from editor_client import CURSOR, LAB, corners, running_editor
+from editor_client import CURSOR, LAB, corners
 
 FILE = (
     LAB
@@ -11,17 +11,6 @@ traces walks = optimal(lab) { where: goal in "G" }
 hierarchy plan = sarm(walks) { minsup: share }
 """
 )
-
-
-@pytest.fixture(scope="module")
-def editor():
-    with running_editor() as editor:
-        yield editor
-
-
-@pytest.fixture
-def spec(tmp_path):
-    return tmp_path / "my spec é.hst"
 
 
 def marked(text, part):

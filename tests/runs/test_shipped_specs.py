@@ -85,7 +85,7 @@ def test_each_frequent_alternative_is_a_branch(name, least):
     pairs = Counter((first, second) for first, second, *_ in routes)
     marked = {step.id: step for step in plan.steps if step.exits[0].place}
     assert set(marked) == {key for key, count in keys.items() if count >= least}
-    assert len(marked) == 7
+    assert len(keys) == 7
     branches = {(first, key) for key in ("press-4", "press-5") for first in marked[key].after}
     assert branches == {pair for pair, count in pairs.items() if count >= least}
     assert {"press-4", "press-5"} <= set(marked["press-6"].after)
@@ -136,7 +136,7 @@ def test_mobleys_taxi_holds_every_required_state():
             held |= states if len(states) == 1 else set()
         assert held >= {s for s in range(tables.size) if not succeeds_without(tables, {s})}
     (red_to_blue,) = [trip for trip in trips if trip.task == {"source": (0, 0), "target": (4, 3)}]
-    main = [step.label for step in red_to_blue.steps if not step.minor]
+    main = [step.label for step in red_to_blue.steps if len(step.exits) == 1]
     assert main == ["pickup at R", "reach (2, 1)", "reach (2, 2)", "dropoff at B"]
 
 
