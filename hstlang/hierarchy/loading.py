@@ -10,8 +10,9 @@ from attrs import evolve
 
 from hstlang.diagnostics import HstError, Source, Span, fault
 from hstlang.hierarchy.naming import describe
-from hstlang.hierarchy.records import ROOT, Exit, Hierarchy, Plan, Value
+from hstlang.hierarchy.records import ROOT, Exit, Hierarchy, Plan
 from hstlang.hierarchy.saving import FORMAT
+from hstlang.language.terms import Value
 
 _CONVERTER = cattrs.Converter(detailed_validation=False)
 _CONVERTER.register_structure_hook(Fraction, lambda number, _: Fraction(str(number)))

@@ -8,9 +8,10 @@ from typing import Literal
 
 from attrs import evolve, field, frozen
 
+from hstlang.language.terms import Value
+
 ROOT = "root"
 
-Value = int | bool | str | tuple[int, int]
 Values = Mapping[str, Value]
 Verdict = Literal["required", "avoidable", "unchecked"]
 

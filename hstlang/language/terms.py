@@ -11,6 +11,7 @@ from typing import Any, Literal
 from attrs import field, frozen
 
 Cell = tuple[int, int]
+Value = int | bool | str | Cell  # of a variable or a task parameter
 Kind = Literal["number", "truth", "symbol", "text", "place", "range", "symbols", "list", "unknown"]
 
 MOST_CELLS = 16_000_000

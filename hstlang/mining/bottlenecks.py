@@ -30,15 +30,19 @@ def first_of_runs(traces: Traces, frequent: Mask, least: int) -> list[Group]:
     return sorted((int(np.bincount(states[times]).argmax()),) for times in entries)
 
 
-def doorways(traces: Traces, grid: Grid, support: Ints, least: int) -> dict[Group, int]:
-    """For each passage that `least` traces take, the states across its best cut, and that count."""
+def doorways(
+    traces: Traces, grid: Grid, pairs: tuple[Ints, Ints], support: Ints, least: int
+) -> dict[Group, int]:
+    """For each passage that `least` traces take, the states across its best cut, and that count.
+
+    `pairs` is the incidence of states and traces.
+    """
     busy = np.flatnonzero(support * WIDEST >= least)
     allowed = np.flatnonzero(support)
     numbers = dict(zip(map(tuple, traces.table[allowed].tolist()), allowed.tolist(), strict=True))
     contexts = defaultdict(set)
     for row, col, *context in traces.table[busy].tolist():
         contexts[row, col].add(tuple(context))
-    pairs = visits.incidence(traces.states, traces.trace_of, len(traces))
     bounds = np.searchsorted(pairs[0], np.arange(len(support) + 1))
 
     def count(group: Group) -> int:

@@ -123,10 +123,12 @@ class _Miner:
         standing = taken[~self.exits.by_moving[self.exit_at[taken] - self.first_exit]]
         absorbed = np.unique(states[np.concatenate((standing, taken + 1))])
         banned = stretch.banned | {*items, *absorbed.tolist()}
-        until = np.where(
-            np.isin(visits[first], standing), self._bounds(stretch, met, done - 1)[0], done
-        )
-        since = np.where(by_exit[last], np.maximum(self._bounds(stretch, met, left)[1], left), left)
+        until, since = done, left
+        if len(taken):
+            stood = np.isin(visits[first], standing)
+            until = np.where(stood, self._bounds(stretch, met, done - 1)[0], done)
+            last_there = np.maximum(self._bounds(stretch, met, left)[1], left)
+            since = np.where(by_exit[last], last_there, left)
 
         ends = stretch.ends[met]
         return [

@@ -37,7 +37,8 @@ def find_subgoals(traces: Traces, least: int, mode: str | None) -> Subgoals:
     if mode == "exits":
         return Subgoals(records, times, nearest)
 
-    support = visits.supports(traces.states, traces.trace_of, len(traces.table), len(traces))
+    pairs = visits.incidence(traces.states, traces.trace_of, len(traces))
+    support = np.bincount(pairs[0], minlength=len(traces.table))
     if traces.moves:
         support[traces.states[~traces.goes_on]] = 0
     best = (int(support.max()), "state")
@@ -45,7 +46,7 @@ def find_subgoals(traces: Traces, least: int, mode: str | None) -> Subgoals:
         groups: list[Group] = [(state,) for state in np.flatnonzero(support >= least).tolist()]
     elif traces.moves:
         support[_spoken_for(traces, exits, chosen)] = 0
-        groups, best = _on_grid(traces, traces.moves.grid, support, least, bool(records))
+        groups, best = _on_grid(traces, traces.moves.grid, pairs, support, least, bool(records))
     else:
         groups = bottlenecks.first_of_runs(traces, support >= least, least)
     if len(groups) > MOST_SUBGOALS:
@@ -71,13 +72,13 @@ def _spoken_for(traces: Traces, exits: Exits, chosen: Ints) -> Ints:
 
 
 def _on_grid(
-    traces: Traces, grid: Grid, support: Ints, least: int, has_exits: bool
+    traces: Traces, grid: Grid, pairs: tuple[Ints, Ints], support: Ints, least: int, has_exits: bool
 ) -> tuple[list[Group], tuple[int, str]]:
     """Busy states stand in for doorways only where the traces pass no doorway at all."""
-    found = bottlenecks.doorways(traces, grid, support, least)
+    found = bottlenecks.doorways(traces, grid, pairs, support, least)
     if found or has_exits:
         return _disjoint(sorted(found, key=lambda group: (len(group), group))), (0, "")
-    if rare := bottlenecks.doorways(traces, grid, support, 1):
+    if rare := bottlenecks.doorways(traces, grid, pairs, support, 1):
         return [], (max(rare.values()), "doorway")
     return bottlenecks.busiest_of_runs(traces, grid, support, least), (int(support.max()), "state")
 

@@ -9,13 +9,13 @@ from attrs import evolve
 
 from hstlang.diagnostics import choose_from, fault, plural
 from hstlang.language.spec import Spec, Stage, World
-from hstlang.language.terms import evaluate
+from hstlang.language.terms import Value, evaluate
 from hstlang.pipeline.runner import run_spec
 from hstlang.pipeline.task_choice import default_tasks, fixed_values
 from hstlang.pipeline.workers import Workers
 from hstlang.render.scene import Scene, overlays_of
 from hstlang.seeds import stream
-from hstlang.world.axes import PHASE, Value
+from hstlang.world.axes import PHASE
 from hstlang.world.tasks import Task
 
 _MOST_ACTIONS = 10_000
@@ -50,7 +50,7 @@ def with_policy(scene: Scene) -> Scene:
 
     tables = Compiler(scene.world).compile(scene.task)
     best = solve(tables).best
-    met, _ = tables.forward(tables.starts, ((best @ tables.slip) > 0).ravel()[tables.steps])
+    met, _ = tables.forward(tables.starts, tables.edges_under(best))
     contexts = list(map(bytes, np.ascontiguousarray(tables.states[: tables.size, PHASE:])))
     ranks = {c: n for n, c in enumerate(dict.fromkeys(contexts[s] for s in met[met < tables.size]))}
     states = sorted(

@@ -6,11 +6,11 @@ from attrs import frozen
 
 from hstlang.diagnostics import Diagnostic, HstError, choose_from, fault, raise_errors
 from hstlang.language.spec import Spec, Stage, World
-from hstlang.pipeline.task_choice import default_tasks, stage_tasks
+from hstlang.language.terms import Value
+from hstlang.pipeline.task_choice import default_tasks, stage_tasks, unknown_parameter
 from hstlang.pipeline.workers import Advance, Workers
 from hstlang.pipeline.worlds import Worlds
 from hstlang.settings import OnTasks
-from hstlang.world.axes import Value
 from hstlang.world.tasks import Task
 
 
@@ -68,9 +68,9 @@ def _chosen_worlds(spec: Spec, only: str | None, given: Mapping[str, str]) -> li
     if only is not None and not chosen:
         raise_errors(spec.diagnostics)
         raise fault(f"{spec.path} has no world `{only}`", None, choose_from(only, worlds))
-    for name in sorted(set(given) - set(parameters)):
+    if error := unknown_parameter(given, parameters):
         raise_errors(spec.diagnostics)
-        raise fault(f"there is no task parameter `{name}`", None, choose_from(name, parameters))
+        raise error
     return chosen
 
 

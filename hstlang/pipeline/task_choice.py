@@ -1,17 +1,16 @@
 """Which tasks a stage or a command works on."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from hstlang.diagnostics import Diagnostic, Source, choose_from, fault, plural, warning
+from hstlang.diagnostics import Diagnostic, HstError, Source, choose_from, fault, plural, warning
 from hstlang.language.file_scope import FileScope
 from hstlang.language.spec import Parameter, Spec, Stage, World
-from hstlang.language.terms import TRUE, Constant, assignments
+from hstlang.language.terms import TRUE, Constant, Value, assignments
 from hstlang.language.world_scope import WorldScope, symbols_of
 from hstlang.seeds import stream
 from hstlang.settings import OnTasks
 from hstlang.syntax import parse_expression
-from hstlang.world.axes import Value
 from hstlang.world.tasks import DEFAULT_COUNT, MOST_TASKS, Task, TaskSpace
 
 
@@ -26,8 +25,9 @@ def stage_tasks(stage: Stage, warnings: list[Diagnostic]) -> list[Task]:
         shared = stage_tasks(settings.tasks, warnings)
         tasks = [task for task in shared if task.meets(where)]
     else:
-        _space(world, {})  # a world with no task at all is another fault
-        space = TaskSpace(world, where=where)
+        space = _space(world, {})  # a world with no task at all is another fault
+        if settings.where:
+            space = TaskSpace(world, where=where)
         count = space.size if settings.tasks == "all" else settings.tasks or DEFAULT_COUNT
         if min(count, space.size) > MOST_TASKS:
             title = (
@@ -52,9 +52,15 @@ def default_tasks(spec: Spec, world: World, given: Mapping[str, str]) -> tuple[l
 
 def fixed_values(spec: Spec, world: World, given: Mapping[str, str]) -> dict[str, Value]:
     parameters = {parameter.name: parameter for parameter in world.parameters}
-    for name in sorted(set(given) - set(parameters)):
-        raise fault(f"there is no task parameter `{name}`", None, choose_from(name, parameters))
+    if error := unknown_parameter(given, parameters):
+        raise error
     return {name: _value(spec, world, parameters[name], text) for name, text in given.items()}
+
+
+def unknown_parameter(given: Iterable[str], known: Collection[str]) -> HstError | None:
+    for name in sorted(set(given) - set(known)):
+        return fault(f"there is no task parameter `{name}`", None, choose_from(name, known))
+    return None
 
 
 def _space(world: World, fixed: Mapping[str, Value]) -> TaskSpace:

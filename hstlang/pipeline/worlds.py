@@ -19,6 +19,7 @@ class Worlds:
         self._lock = threading.Lock()
         self._compilers: dict[World, Compiler] = {}
         self._tables: dict[tuple[World, Task], Tables] = {}
+        self._solutions: dict[tuple[World, Task], Solution] = {}
         self._kept_edges = 0
         self._remarks: dict[tuple[World, Task], Diagnostic | None] = {}
 
@@ -37,8 +38,12 @@ class Worlds:
     def solved(self, world: World, task: Task) -> tuple[Tables, Solution]:
         """Raises an error for a task that cannot succeed, or whose best policy never finishes."""
         tables = self.tables(world, task)
-        solution = solve(tables)
-        remark = self._remarks[world, task] = examine(tables, solution)
+        if not (solution := self._solutions.get((world, task))):
+            solution = solve(tables)
+            self._remarks[world, task] = examine(tables, solution)
+            if (world, task) in self._tables:
+                self._solutions[world, task] = solution
+        remark = self._remarks[world, task]
         if remark and remark.severity == "error":
             raise HstError(remark)
         return tables, solution

@@ -9,8 +9,9 @@ from attrs import evolve
 from hstlang.arrays import Ints
 from hstlang.hierarchy import Exit, Subtask
 from hstlang.hierarchy.records import Values
+from hstlang.language.terms import Value
 from hstlang.proof.verdicts import edges_landing, making, matching
-from hstlang.world.axes import PHASE, Axis, Value, axes_of
+from hstlang.world.axes import PHASE, Axis, axes_of, decoded
 from hstlang.world.tables import Tables
 
 Context = tuple[int, ...]  # the codes of the phase and the variables
@@ -139,5 +140,4 @@ def _rows(array: Ints) -> set[Context]:
 
 
 def _at(exit_: Exit, axes: Sequence[Axis], codes: Context) -> dict[str, Value]:
-    values = {axis.name: axis.decode(code) for axis, code in zip(axes, codes, strict=True)}
-    return {"row": exit_.at["row"], "col": exit_.at["col"], **values}
+    return {"row": exit_.at["row"], "col": exit_.at["col"], **decoded(axes, codes)}

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Mapping
 from attrs import frozen
 
 from hstlang.language.spec import PhaseLine, World
-from hstlang.language.terms import Cell, assignments, spell
-from hstlang.world.axes import Value
+from hstlang.language.terms import Cell, Value, assignments, spell
 from hstlang.world.tasks import Task
 
 MOST_OVERLAYS = 16

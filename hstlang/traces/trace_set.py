@@ -10,7 +10,8 @@ from attrs import evolve, frozen
 
 from hstlang.arrays import Ints, Mask, distinct_rows, offsets_of, owners, ranges
 from hstlang.language.grid import Grid
-from hstlang.world.axes import PHASE, Axis, Value
+from hstlang.language.terms import Value
+from hstlang.world.axes import PHASE, Axis, decoded
 from hstlang.world.tasks import Task
 
 
@@ -80,8 +81,7 @@ class Traces:
         return cells
 
     def values(self, state: int) -> dict[str, Value]:
-        pairs = zip(self.axes, self.table[state].tolist(), strict=True)
-        return {axis.name: axis.decode(code) for axis, code in pairs}
+        return decoded(self.axes, self.table[state].tolist())
 
     def of_task(self, task: Task) -> Traces:
         chosen = np.flatnonzero(self.task_of == self.tasks.index(task))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from attrs import frozen
 
 from hstlang.language.spec import World
-from hstlang.language.terms import Cell, Kind
-
-Value = int | bool | str | Cell
+from hstlang.language.terms import Kind, Value
 
 PHASE = 2  # a state's row and column come before it, and its variables after
 
@@ -47,6 +46,10 @@ def axes_of(world: World) -> tuple[Axis, ...]:
         Axis("phase", "symbol", world.phases),
         *(Axis(var.name, var.kind, var.symbols, world.grid.width) for var in world.variables),
     )
+
+
+def decoded(axes: Iterable[Axis], codes: Iterable[int]) -> dict[str, Value]:
+    return {axis.name: axis.decode(code) for axis, code in zip(axes, codes, strict=True)}
 
 
 def as_read(value: Value) -> Any:

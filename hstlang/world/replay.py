@@ -7,7 +7,8 @@ from attrs import frozen
 
 from hstlang.diagnostics import choose_from, fault
 from hstlang.language.spec import Trigger
-from hstlang.world.axes import PHASE, Value
+from hstlang.language.terms import Value
+from hstlang.world.axes import PHASE
 from hstlang.world.step import lines_matched
 from hstlang.world.tables import Tables
 

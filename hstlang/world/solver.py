@@ -52,7 +52,7 @@ def _surprises(tables: Tables, values: Floats) -> Floats:
 def _iterate(tables: Tables, rewards: Floats, ending: float) -> tuple[Floats, Floats]:
     """The value of each state, and of each action in it."""
     discount = float(tables.world.discount)
-    ended = np.arange(len(tables.states)) >= tables.size
+    ended = tables.ended
     values, order = np.where(ended, ending, 0.0), tables.backward(ended)
     endless = np.ones(len(values), dtype=bool)
     endless[order] = False

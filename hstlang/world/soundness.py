@@ -18,8 +18,7 @@ def examine(tables: Tables, solution: Solution) -> Diagnostic | None:
     world, aside = tables.world, tables.task.aside()
     if not tables.succeeded.any():
         return _no_way(tables)
-    usable = ((solution.best @ tables.slip) > 0).ravel()[tables.steps]
-    ended = np.arange(len(tables.states)) >= tables.size
+    usable, ended = tables.edges_under(solution.best), tables.ended
     hopeful = np.isin(np.arange(len(ended)), tables.backward(tables.succeeded)) & ~ended
     can_succeed = hopeful[tables.starts]
     finishes = np.isin(tables.starts, tables.backward(ended, usable))
@@ -42,7 +41,7 @@ def _only_slips_out(tables: Tables, best: Mask, hopeful: Mask) -> bool:
 
     Aim alone says too little: on a frozen lake the best policy walks into walls, to slip safely.
     """
-    starts, ended = tables.starts[hopeful[tables.starts]], np.arange(len(hopeful)) >= tables.size
+    starts, ended = tables.starts[hopeful[tables.starts]], tables.ended
     aimed = (best @ np.eye(tables.actions, dtype=bool)[_aims(tables)]).ravel()[tables.steps]
     if np.isin(starts, tables.backward(ended, aimed)).any():
         return False

@@ -10,8 +10,8 @@ from attrs import frozen
 
 from hstlang.arrays import Floats, Ints, Mask, offsets_of, owners
 from hstlang.language.spec import World
-from hstlang.language.terms import Cell, spell
-from hstlang.world.axes import PHASE, Value, axes_of
+from hstlang.language.terms import Cell, Value, spell
+from hstlang.world.axes import PHASE, axes_of, decoded
 from hstlang.world.search import SOURCE, search
 from hstlang.world.tasks import Task
 
@@ -41,6 +41,10 @@ class Tables:
         return len(self.slip)
 
     @cached_property
+    def ended(self) -> Mask:
+        return np.arange(len(self.states)) >= self.size
+
+    @cached_property
     def succeeded(self) -> Mask:
         result: Mask = self.states[:, PHASE] == self.world.phases.index("success")
         return result
@@ -60,8 +64,12 @@ class Tables:
         ]
 
     def values(self, state: int) -> dict[str, Value]:
-        pairs = zip(axes_of(self.world), self.states[state].tolist(), strict=True)
-        return {axis.name: axis.decode(code) for axis, code in pairs}
+        return decoded(axes_of(self.world), self.states[state].tolist())
+
+    def edges_under(self, choices: Mask) -> Mask:
+        """The edges that can be taken, slip included, by choosing among these states' actions."""
+        result: Mask = ((choices @ self.slip) > 0).ravel()[self.steps]
+        return result
 
     def cell(self, state: int) -> Cell:
         row, col = self.states[state, :PHASE].tolist()

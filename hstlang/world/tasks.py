@@ -18,10 +18,11 @@ from hstlang.language.terms import (
     Operation,
     Term,
     Undefined,
+    Value,
     assignments,
     evaluate,
 )
-from hstlang.world.axes import Value, as_read
+from hstlang.world.axes import as_read
 
 DEFAULT_COUNT = 16
 MOST_TASKS = 200_000  # drawn, or looked at to find those that meet a condition
